@@ -1,0 +1,56 @@
+package core
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/omd/omd/core/game"
+)
+
+// Joint is an Observer that builds μ̄, the average of xᵗ ⊗ yᵗ. The CCE gap does
+// not need it.
+type Joint struct {
+	cols    int
+	steps   int64
+	pending []float64 // the sum since the last whole window
+	total   compensated
+}
+
+// NewJoint returns an empty average for the game.
+func NewJoint(g *game.Game) (*Joint, error) {
+	n, m := g.Dims()
+	if err := game.CheckSize(n, m); err != nil {
+		return nil, fmt.Errorf("the joint distribution is too large: %w", err)
+	}
+	return &Joint{cols: m, pending: make([]float64, n*m), total: make(compensated, n*m)}, nil
+}
+
+// Observe implements Observer.
+func (j *Joint) Observe(b *Block) error {
+	for k := 1; k <= b.Steps; k++ {
+		y := b.Played[game.Y].Row(k)
+		for i, weight := range b.Played[game.X].Row(k) {
+			if weight != 0 {
+				floats.AddScaled(j.pending[i*j.cols:][:j.cols], weight, y)
+			}
+		}
+		if j.steps++; j.steps%window == 0 {
+			j.total.add(j.pending)
+			clear(j.pending)
+		}
+	}
+	return nil
+}
+
+// Average returns μ̄ by rows, or nil before the first step.
+func (j *Joint) Average() [][]float64 {
+	if j.steps == 0 {
+		return nil
+	}
+	var rows [][]float64
+	for mean := j.total.mean(j.pending, j.steps); len(mean) > 0; mean = mean[j.cols:] {
+		rows = append(rows, mean[:j.cols:j.cols])
+	}
+	return rows
+}

@@ -1,0 +1,50 @@
+package core
+
+import "slices"
+
+// Predictor is given each utility uᵗ from t = 0, and writes its guess of uᵗ⁺¹
+// over its last guess, which starts at zero.
+type Predictor func(guess, u []float64)
+
+// OMD is optimistic mirror descent:
+//
+//	xᵗ = argmax ⟨x, mᵗ⟩ − D(x ‖ x̂ᵗ⁻¹)/η
+//	x̂ᵗ = argmax ⟨x, uᵗ⟩ − D(x ‖ x̂ᵗ⁻¹)/η
+//
+// where mᵗ is the prediction of uᵗ.
+type OMD struct {
+	eta                      float64
+	predict                  Predictor
+	play, update             Prox
+	guess, secondary, mirror []float64
+}
+
+// NewOMD returns OMD for a seat. A nil predictor is the paper's, mᵗ = uᵗ⁻¹.
+func NewOMD(seat Seat, predict Predictor) *OMD {
+	if predict == nil {
+		predict = func(guess, u []float64) { copy(guess, u) }
+	}
+	o := &OMD{
+		eta: seat.Eta, predict: predict,
+		play: seat.Regularizer.NewProx(), update: seat.Regularizer.NewProx(),
+		guess: make([]float64, seat.Set.Dim), mirror: make([]float64, seat.Set.Dim),
+		secondary: slices.Clone(seat.Start),
+	}
+	seat.Regularizer.Mirror(o.mirror, seat.Start)
+	return o
+}
+
+// Prime implements Learner.
+func (o *OMD) Prime(u []float64) { o.predict(o.guess, u) }
+
+// Propose implements Learner.
+func (o *OMD) Propose(x []float64) { o.play(x, nil, o.mirror, o.guess, o.eta) }
+
+// Observe implements Learner.
+func (o *OMD) Observe(u []float64) {
+	o.update(o.secondary, o.mirror, o.mirror, u, o.eta)
+	o.predict(o.guess, u)
+}
+
+// Secondary implements MirrorLearner.
+func (o *OMD) Secondary() []float64 { return o.secondary }
