@@ -18,14 +18,11 @@ func (c compensated) add(terms []float64) {
 	}
 }
 
-// mean returns (c + pending)/count. A nil c is all zero.
-func (c compensated) mean(pending []float64, count int64) []float64 {
-	mean := make([]float64, len(pending))
-	for i, v := range pending {
-		if c != nil {
-			v = c[i].sum + (c[i].lost + v)
-		}
-		mean[i] = v / float64(count)
+// mean returns entry i of (c + pending)/count. A nil c is all zero.
+func (c compensated) mean(pending []float64, i int, count int64) float64 {
+	total := pending[i]
+	if c != nil {
+		total = c[i].sum + (c[i].lost + total)
 	}
-	return mean
+	return total / float64(count)
 }

@@ -7,80 +7,78 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/internal/kernel"
 )
 
 // learnerEngine plays any Learner on any game.
 type learnerEngine struct {
-	setup    Setup
 	sides    [2]learnerSide
 	trackGap bool
 	leastGap float64
 }
 
 type learnerSide struct {
-	learner             Learner
-	x, u, sums, scratch []float64
+	kernel.State
+	space   *game.Space
+	learner Learner
+	utility func(dst, other []float64)
+	scratch []float64
 }
 
 func newLearnerEngine(s Setup, c Config) (*learnerEngine, error) {
-	e := &learnerEngine{setup: s, trackGap: c.TrackLeastGap}
-	if e.trackGap {
-		e.leastGap = math.Inf(1)
-	}
-	for _, p := range game.Players {
-		learner, err := s.Algorithm.NewLearner(s.Seats[p])
+	e := &learnerEngine{trackGap: c.TrackLeastGap, leastGap: math.Inf(1)}
+	for p, seat := range s.Seats {
+		learner, err := s.Algorithm.NewLearner(seat)
 		if err != nil {
 			return nil, err
 		}
-		dim := s.Seats[p].Set.Dim
-		e.sides[p] = learnerSide{learner, slices.Clone(s.Seats[p].Start), make([]float64, dim), make([]float64, 2*dim+1), make([]float64, dim)}
-		s.Game.Utility(p, e.sides[p].u, s.Seats[p.Other()].Start)
-		learner.Prime(e.sides[p].u)
+		side, dim := &e.sides[p], seat.Set.Dim
+		*side = learnerSide{
+			State: kernel.State{Played: slices.Clone(seat.Start), Utility: make([]float64, dim), Sums: make([]float64, 2*dim+1)},
+			space: seat.Set.Space, learner: learner, utility: newUtility(s.Game, seat), scratch: make([]float64, dim),
+		}
+		side.utility(side.Utility, s.Seats[seat.Player.Other()].Start)
+		learner.Prime(side.Utility)
 	}
 	return e, nil
 }
 
-func (e *learnerEngine) advance(steps int, block *Block) {
-	for k := 1; k <= steps; k++ {
+// newUtility returns a fast form of Game.Utility for a seat.
+func newUtility(g *game.Game, seat Seat) func(dst, other []float64) {
+	if !g.IsTree() {
+		return seat.Set.isa.NewProduct(g.Table(seat.Player)).Multiply
+	}
+	return func(dst, other []float64) { g.Utility(seat.Player, dst, other) }
+}
+
+func (e *learnerEngine) Advance(steps int) {
+	for range steps {
 		for p := range e.sides {
-			e.sides[p].learner.Propose(e.sides[p].x)
+			e.sides[p].learner.Propose(e.sides[p].Played)
 		}
 		gap := math.Inf(-1)
 		for _, p := range game.Players {
 			s := &e.sides[p]
-			e.setup.Game.Utility(p, s.u, e.sides[p.Other()].x)
-			s.learner.Observe(s.u)
-			dim, earned := len(s.x), floats.Dot(s.x, s.u)
-			floats.Add(s.sums[:dim], s.x)
-			floats.Add(s.sums[dim:2*dim], s.u)
-			s.sums[2*dim] += earned
+			s.utility(s.Utility, e.sides[p.Other()].Played)
+			s.learner.Observe(s.Utility)
+			dim, earned := len(s.Played), floats.Dot(s.Played, s.Utility)
+			floats.Add(s.Sums[:dim], s.Played)
+			floats.Add(s.Sums[dim:2*dim], s.Utility)
+			s.Sums[2*dim] += earned
 			if e.trackGap {
-				gap = max(gap, e.setup.Seats[p].Set.BestValue(s.u, s.scratch)-earned)
+				gap = max(gap, s.space.BestValue(s.Utility, s.scratch)-earned)
 			}
 		}
-		if e.trackGap {
-			e.leastGap = min(e.leastGap, gap)
-		}
-		if block != nil {
-			e.record(block, k)
-		}
+		e.leastGap = min(e.leastGap, gap)
 	}
 }
 
-func (e *learnerEngine) hasSecondary() (has [2]bool) {
-	for p := range e.sides {
-		_, has[p] = e.sides[p].learner.(MirrorLearner)
+func (e *learnerEngine) State(p game.Player) *kernel.State {
+	s := &e.sides[p]
+	if m, ok := s.learner.(MirrorLearner); ok {
+		s.Secondary = m.Secondary()
 	}
-	return has
+	return &s.State
 }
 
-func (e *learnerEngine) record(b *Block, row int) {
-	for p := range e.sides {
-		s := &e.sides[p]
-		copy(b.Played[p].Row(row), s.x)
-		copy(b.Utility[p].Row(row), s.u)
-		if m, ok := s.learner.(MirrorLearner); ok {
-			copy(b.Secondary[p].Row(row), m.Secondary())
-		}
-	}
-}
+func (e *learnerEngine) LeastGap(int) float64 { return e.leastGap }

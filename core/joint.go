@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -48,9 +49,9 @@ func (j *Joint) Average() [][]float64 {
 	if j.steps == 0 {
 		return nil
 	}
-	var rows [][]float64
-	for mean := j.total.mean(j.pending, j.steps); len(mean) > 0; mean = mean[j.cols:] {
-		rows = append(rows, mean[:j.cols:j.cols])
+	mean := make([]float64, len(j.pending))
+	for i := range mean {
+		mean[i] = j.total.mean(j.pending, i, j.steps)
 	}
-	return rows
+	return slices.Collect(slices.Chunk(mean, j.cols))
 }
