@@ -1,0 +1,104 @@
+// Package catalog holds the built-in games: classic matrices, seeded random
+// families, and trees.
+//
+// [Open] takes the names that the command line does, such as "shapley" or
+// "goofspiel:cards=4". Each game also has a typed constructor.
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/internal/spec"
+	"github.com/omd/omd/internal/suggest"
+)
+
+// Entry describes a game of the catalogue.
+type Entry struct {
+	Name    string  `json:"name"`
+	Summary string  `json:"summary"`
+	Params  []Param `json:"parameters,omitempty"`
+}
+
+// Param describes a parameter of an entry.
+type Param struct {
+	Name    string `json:"name"`
+	Default string `json:"default"`
+	Summary string `json:"summary"`
+}
+
+// rules are the settings of one game.
+type rules interface {
+	params() []spec.Param
+	Game(context.Context) (*game.Game, error)
+}
+
+type listing struct {
+	name, summary string
+	defaults      func() rules
+}
+
+var listings = []listing{
+	{"example", "the paper's 3×3 game, where OGD reaches a strong CCE", fixed(Example).rules},
+	{"shapley", "Shapley's 3×3 game, where play cycles", fixed(Shapley).rules},
+	{"matching-pennies", "2×2, zero-sum", fixed(MatchingPennies).rules},
+	{"rock-paper-scissors", "3×3, zero-sum", fixed(RockPaperScissors).rules},
+	{"chicken", "2×2, with correlated equilibria that beat every Nash equilibrium", fixed(Chicken).rules},
+	{"prisoners-dilemma", "2×2, with a dominant action", fixed(PrisonersDilemma).rules},
+	{generalSum, "independent random payoffs", func() rules { return newMember(0) }},
+	{zeroSum, "random payoffs with B = −A", func() rules { return newMember(-1) }},
+	{correlated, "random payoffs, correlated within each cell", func() rules { return newMember(0.5) }},
+}
+
+// Entries describes every game of the catalogue.
+func Entries() []Entry {
+	entries := make([]Entry, len(listings))
+	for k, l := range listings {
+		entries[k] = Entry{Name: l.name, Summary: l.summary}
+		for _, p := range l.defaults().params() {
+			entries[k].Params = append(entries[k].Params, Param{p.Key, p.Value(), p.Help})
+		}
+	}
+	return entries
+}
+
+// Names lists the games of the catalogue.
+func Names() []string {
+	names := make([]string, len(listings))
+	for k, l := range listings {
+		names[k] = l.name
+	}
+	return names
+}
+
+// Has reports whether the spec names an entry, whatever its parameters.
+func Has(text string) bool { return slices.Contains(Names(), spec.Name(text)) }
+
+// Open builds the game that a spec names: an entry's name, and optionally a
+// colon and key=value pairs with commas between them.
+func Open(ctx context.Context, text string) (*game.Game, error) {
+	r, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return r.Game(ctx)
+}
+
+func parse(text string) (rules, error) {
+	k := slices.Index(Names(), spec.Name(text))
+	if k < 0 {
+		return nil, suggest.Unknown("game", spec.Name(text), Names())
+	}
+	r := listings[k].defaults()
+	return r, spec.Apply(text, r.params()...)
+}
+
+// within refuses a parameter that is out of its range.
+func within[T ~int | float64](key string, v, least, most T) error {
+	if v >= least && v <= most {
+		return nil
+	}
+	return fmt.Errorf("%s is %v: it must be from %v to %v", key, v, least, most)
+}
