@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/omd/omd/core/game"
+)
+
+// countValue is a flag for a whole number that may be written as 2e8 or
+// 1_000_000. Register it with flags.Var((*countValue)(&n), …).
+type countValue int64
+
+func (c *countValue) Type() string   { return "count" }
+func (c *countValue) String() string { return strconv.FormatInt(int64(*c), 10) }
+
+func (c *countValue) Set(s string) error {
+	v, err := strconv.ParseFloat(s, 64)
+	if err != nil || v < 0 || v > 1e15 || v != math.Trunc(v) {
+		return errors.New("it must be a whole number from 0 to 1e15, such as 5000 or 2e8")
+	}
+	*c = countValue(v)
+	return nil
+}
+
+// positiveValue is a flag for a finite number above zero. Zero means not given.
+type positiveValue float64
+
+func (p *positiveValue) Type() string { return "number" }
+
+func (p *positiveValue) String() string {
+	if *p == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(float64(*p), 'g', -1, 64)
+}
+
+func (p *positiveValue) Set(s string) error {
+	n, err := game.ParseNumber(s)
+	if err != nil || n.Float() <= 0 {
+		return errors.New("it must be a positive number, such as 0.1 or 1/8")
+	}
+	*p = positiveValue(n.Float())
+	return nil
+}

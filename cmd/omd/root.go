@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/omd/omd/internal/suggest"
+)
+
+// commands lists the subcommands, in the order of the help page.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		// omd paper
+
+		// omd game, omd run
+		a.runCommand(),
+
+		// omd verify
+
+		// omd solve
+
+		// omd search
+
+		// omd sweep
+
+		a.versionCommand(),
+	}
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "omd",
+		Short: "Run, verify and benchmark optimistic mirror descent in two-player games",
+		Long: `Run, verify and benchmark optimistic mirror descent in two-player games.
+
+Exit status: 0 done; 1 a claim was violated or a comparison failed; 2 bad input
+or usage; 130 interrupted.`,
+		Example: `  omd game                                list the catalogue
+  omd run example --eta 0.1 --joint       the paper's 3×3 example
+  omd verify A.npy B.npy                  check the paper's claims on your game`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          unknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		// Let a mistyped command be reported before the flags that were meant for it.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: len(a.args) > 0 && !strings.HasPrefix(a.args[0], "-")},
+	}
+	root.SetArgs(a.args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("omd {{.Version}}\n")
+	root.SetFlagErrorFunc(explainFlagError)
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object instead of a table")
+	root.AddCommand(a.commands()...)
+	return root
+}
+
+func unknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, sub := range cmd.Commands() {
+		if !sub.Hidden {
+			names = append(names, sub.Name())
+		}
+	}
+	return suggest.Unknown("command", args[0], names)
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	name, unknown := strings.CutPrefix(err.Error(), "unknown flag: ")
+	if !unknown {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return suggest.Unknown("flag", name, names)
+}
+
+// completeFlag makes the shell offer the choices for one of cmd's flags.
+func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
+	if err := cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)); err != nil {
+		panic(err) // the command has no such flag
+	}
+}

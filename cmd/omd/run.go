@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/omd/omd/core"
+)
+
+type runOptions struct {
+	game  gameFlags
+	run   runFlags
+	joint bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use:   "run GAME",
+		Short: "Play a game, and report payoffs, regrets and equilibrium gaps",
+		Long: `Play a game with the same learner on both sides, and report payoffs, signed
+regrets and equilibrium gaps. A CCE gap of −ε means that the average play is an
+ε-strong coarse correlated equilibrium. Ctrl-C reports the steps played so far.
+
+` + gameHelp,
+		Example: `  omd run example --eta 0.1 --steps 1000 --joint
+  omd run shapley --start first --steps 2e8 --trace trace.csv
+  omd run goofspiel --steps 5000 --nudge 1e-16 --seed 1
+  omd run A.npy B.npy --json`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runGame(cmd, args, &o) },
+	}
+	o.game.register(cmd)
+	o.run.register(cmd)
+	cmd.Flags().BoolVar(&o.joint, "joint", false, "also report the average joint distribution")
+	return cmd
+}
+
+func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
+	ctx := cmd.Context()
+	g, err := a.loadGame(ctx, args, o.game)
+	if err != nil {
+		return err
+	}
+	config, err := a.config(ctx, &o.run, g)
+	if err != nil {
+		return err
+	}
+	var observers []core.Observer
+	var joint *core.Joint
+	if o.joint {
+		if joint, err = core.NewJoint(g); err != nil {
+			return err
+		}
+		observers = append(observers, joint)
+	}
+	run, err := core.NewRun(g, config)
+	if err != nil {
+		return err
+	}
+
+	stopped := a.inStages("playing", o.run.steps, func(steps int64) error { return run.Advance(ctx, steps, observers...) })
+	if stopped != nil && !errors.Is(stopped, context.Canceled) {
+		return stopped
+	}
+	summary := summarize(g, run.Setup().Algorithm.Name, run.Result(), stopped != nil)
+	if joint != nil {
+		summary.Joint = joint.Average()
+	}
+	if err := a.printRun(cmd, summary); err != nil {
+		return err
+	}
+	return stopped
+}
+
+func (a *app) printRun(cmd *cobra.Command, s *runSummary) error {
+	if a.json {
+		return a.printJSON(cmd, s)
+	}
+	t := a.newTable()
+	s.addTo(t)
+	t.row()
+	addStrategies(t, "last iterate", s.game, [2][]float64{s.X, s.Y})
+	if s.Joint != nil {
+		t.row()
+		addGrid(t, s.game, "average play", func(i, j int) string { return fmt.Sprintf("%.4f", s.Joint[i][j]) })
+	}
+	return t.flush()
+}

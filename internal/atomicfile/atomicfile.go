@@ -1,0 +1,118 @@
+// Package atomicfile writes files that appear whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a buffered writer whose contents replace the file at its path on Commit.
+type File struct {
+	*bufio.Writer
+	file         *os.File
+	path, target string // as given, and with links followed; no target for a device
+	closed       bool
+}
+
+// Create starts a file. It fails at once if the place cannot be written.
+func Create(path string) (*File, error) {
+	f := &File{path: path, target: path}
+	if err := f.open(); err != nil {
+		return nil, f.explain(err)
+	}
+	f.Writer = bufio.NewWriterSize(f.file, 1<<16)
+	return f, nil
+}
+
+func (f *File) open() error {
+	old, err := os.Stat(f.path)
+	switch {
+	case f.path == "":
+		return errors.New("the name is empty")
+	case errors.Is(err, fs.ErrNotExist):
+		return f.openTemporary()
+	case err != nil:
+		return err
+	case old.IsDir():
+		return errors.New("it is a folder")
+	}
+	// Renaming would get past a read-only file, and would replace a pipe.
+	if f.file, err = os.OpenFile(f.path, os.O_WRONLY, 0); err != nil || !old.Mode().IsRegular() {
+		f.target = ""
+		return err
+	}
+	_ = f.file.Close() // nothing was written
+	if f.target, err = filepath.EvalSymlinks(f.path); err != nil {
+		return err
+	}
+	if err := f.openTemporary(); err != nil {
+		return err
+	}
+	_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no modes
+	return nil
+}
+
+func (f *File) openTemporary() (err error) {
+	name := filepath.Join(filepath.Dir(f.target), ".omd-"+rand.Text()[:10]+".tmp")
+	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return err
+}
+
+// Commit puts the file in place. It reports any error of an earlier write.
+func (f *File) Commit() error {
+	err := f.Flush()
+	if err == nil && f.target != "" {
+		err = f.file.Sync()
+	}
+	if err == nil {
+		err = f.file.Close()
+	}
+	if err == nil && f.target != "" {
+		err = os.Rename(f.file.Name(), f.target)
+	}
+	if err != nil {
+		f.Discard()
+		return f.explain(err)
+	}
+	f.closed = true
+	return nil
+}
+
+// Discard leaves the path as it was. After Commit it does nothing.
+func (f *File) Discard() {
+	if f.closed {
+		return
+	}
+	f.closed = true
+	_ = f.file.Close() // the contents are not wanted
+	if f.target != "" {
+		_ = os.Remove(f.file.Name())
+	}
+}
+
+// explain names the user's path in place of the temporary one.
+func (f *File) explain(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", f.path, err)
+}
+
+// Write makes the file at path from what write writes, unless write fails.
+func Write(path string, write func(io.Writer) error) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if err := write(f); err != nil {
+		return err
+	}
+	return f.Commit()
+}
