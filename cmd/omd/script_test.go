@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"omd": main})
 //	! json PATH               the field is absent
 //
 // A PATH is like claims.0.status. In a list, id=rvu picks the object with that
-// field, and # is the length. TOL is absolute, and applies to every number.
+// field, and "length" counts the items. TOL is absolute, and applies to every number.
 func TestScript(t *testing.T) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
@@ -88,7 +88,7 @@ func field(v any, path []string) (any, bool) {
 			return field(inner, path[1:])
 		}
 	case []any:
-		if path[0] == "#" {
+		if path[0] == "length" {
 			return float64(len(v)), true
 		}
 		key, want, _ := strings.Cut(path[0], "=")
