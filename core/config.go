@@ -36,6 +36,8 @@ type Setup struct {
 	Algorithm Algorithm
 	Seats     [2]Seat
 	Kernel    Kernel
+
+	path path
 }
 
 // NewSetup resolves a Config as a Run of the game would.
@@ -43,9 +45,6 @@ func NewSetup(g *game.Game, c Config) (Setup, error) { return newSetup(g, c, sin
 
 // newSetup picks the lanes path for games of up to laneActions actions.
 func newSetup(g *game.Game, c Config, laneActions int) (Setup, error) {
-	if c.Eta == 0 {
-		c.Eta = DefaultEta(g)
-	}
 	if c.Algorithm.Name == "" {
 		c.Algorithm.Name = "custom"
 		if c.Algorithm.IsOGD() {
@@ -56,7 +55,10 @@ func newSetup(g *game.Game, c Config, laneActions int) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	s := Setup{Game: g, Algorithm: c.Algorithm, Kernel: path.name}
+	if c.Eta == 0 {
+		c.Eta = defaultEta(g, path.isa)
+	}
+	s := Setup{Game: g, Algorithm: c.Algorithm, Kernel: path.name, path: path}
 	for p, eta := range [2]float64{c.Eta, cmp.Or(c.EtaY, c.Eta)} {
 		seat := &s.Seats[p]
 		*seat = Seat{Player: game.Player(p), Set: StrategySet{g.Space(game.Player(p)), path.isa}, Eta: eta}

@@ -28,15 +28,7 @@ type driver struct {
 	capacity int
 }
 
-func newDriver(s Setup, c Config) (*driver, error) {
-	engine, err := newLearnerEngine(s, c)
-	if err != nil {
-		return nil, err
-	}
-	return drive(engine, 1, s.Game), nil
-}
-
-func drive(e engine, lanes int, g *game.Game) *driver {
+func newDriver(e engine, lanes int, g *game.Game) *driver {
 	n, m := g.Dims()
 	cells := 64 * int64(n+m) // a projection costs about this many payoffs
 	if !g.IsTree() {

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"runtime"
+
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/internal/kernel"
 )
@@ -12,4 +14,36 @@ type engine interface {
 	State(p game.Player) *kernel.State
 	// LeastGap returns the least Nash gap so far, if it is tracked.
 	LeastGap(lane int) float64
+}
+
+// driveAlone puts one game on the engine of its path.
+func driveAlone(s *Setup, c Config) (*driver, error) {
+	switch {
+	case s.path.lanes:
+		return driveLanes(s.path.isa, []kernel.Seating{s.seating()}), nil
+	case s.Algorithm.IsOGD() && !s.Game.IsTree():
+		threads := runtime.GOMAXPROCS(0)
+		if c.Threads > 0 {
+			threads = min(threads, c.Threads)
+		}
+		return newDriver(s.path.isa.NewWide(s.seating(), threads), 1, s.Game), nil
+	}
+	engine, err := newLearnerEngine(*s, c)
+	if err != nil {
+		return nil, err
+	}
+	return newDriver(engine, 1, s.Game), nil
+}
+
+// driveLanes puts up to a vector's width of games on one engine.
+func driveLanes(isa kernel.ISA, games []kernel.Seating) *driver {
+	if len(games) <= kernel.AVX2.Width() {
+		isa = kernel.AVX2 // the same bits, from shorter vectors
+	}
+	return newDriver(isa.NewLanes(games), isa.Width(), games[0].Game)
+}
+
+func (s *Setup) seating() kernel.Seating {
+	x, y := &s.Seats[game.X], &s.Seats[game.Y]
+	return kernel.Seating{Game: s.Game, Eta: [2]float64{x.Eta, y.Eta}, Start: [2][]float64{x.Start, y.Start}}
 }

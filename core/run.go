@@ -19,9 +19,9 @@ func Play(ctx context.Context, g *game.Game, c Config, steps int64, observers ..
 
 // Run is self-play in progress. It is for one goroutine at a time.
 type Run struct {
-	setup  Setup
-	config Config
-	driver *driver
+	setup    Setup
+	trackGap bool
+	driver   *driver
 }
 
 // NewRun returns a run at step 0.
@@ -30,11 +30,11 @@ func NewRun(g *game.Game, c Config) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{setup: setup, config: c}
-	if run.driver, err = newDriver(setup, c); err != nil {
+	driver, err := driveAlone(&setup, c)
+	if err != nil {
 		return nil, err
 	}
-	return run, nil
+	return &Run{setup, c.TrackLeastGap, driver}, nil
 }
 
 // Setup returns the run's resolved settings.
@@ -50,4 +50,4 @@ func (r *Run) Advance(ctx context.Context, steps int64, observers ...Observer) e
 }
 
 // Result sums up the steps played so far.
-func (r *Run) Result() Result { return r.driver.result(0, &r.setup, r.config.TrackLeastGap) }
+func (r *Run) Result() Result { return r.driver.result(0, &r.setup, r.trackGap) }

@@ -1,5 +1,11 @@
-// Package kernel holds the vector code of matrix games, and its portable twins.
+// Package kernel holds the vector code of matrix games. Each kernel is
+// generated for AVX2 and AVX-512 by the module in _gen, and is tested against
+// portable Go. The purego build tag leaves the assembly out.
 package kernel
+
+import "unsafe"
+
+//go:generate go run -C _gen . -out ../kernels_amd64.s
 
 // ISA is an instruction set.
 type ISA int
@@ -11,13 +17,46 @@ const (
 	AVX512
 )
 
-// MaxLaneActions is the most actions that a player may have on the lanes path.
-const MaxLaneActions = 12
-
 func (isa ISA) String() string { return [...]string{"portable", "avx2", "avx512"}[isa] }
 
+// Width returns the number of float64s in a vector.
+func (isa ISA) Width() int { return [...]int{1, 4, 8}[isa] }
+
 // Available lists what this build and CPU can run, best first.
-func Available() []ISA { return []ISA{Portable} }
+func Available() []ISA { return available }
 
 // Best returns the first of Available.
-func Best() ISA { return Available()[0] }
+func Best() ISA { return available[0] }
+
+// padded rounds a length up to whole vectors.
+func (isa ISA) padded(n int) int { return roundUp(n, isa.Width()) }
+
+func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+
+// cacheLine is in float64s.
+const cacheLine = 8
+
+// arena hands out slices that begin on cache lines, from one allocation.
+type arena []float64
+
+// newArena has room for count slices with size entries between them.
+func newArena(count, size int) arena {
+	memory := make([]float64, size+(count+1)*cacheLine)
+	return memory[-uintptr(unsafe.Pointer(&memory[0]))/8%cacheLine:]
+}
+
+func (a *arena) take(n int) []float64 {
+	s := (*a)[:n:n]
+	*a = (*a)[roundUp(n, cacheLine):]
+	return s
+}
+
+// excluded fills padding so that no projection gives it mass. It is below any
+// payoff, and any legal step size times it is still far below −1.
+const excluded = -1e290
+
+func fill(s []float64, v float64) {
+	for i := range s {
+		s[i] = v
+	}
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// combine is the twin of combinePortable. It holds a block of the output in
+// registers while it runs through the support.
+func (a asm) combine() {
+	p := a.begin("combine", "func(p *struct{})", "combination")
+	dst, base, table := a.load(p.field("dst")), a.load(p.field("base")), a.load(p.field("table"))
+	weights, left := a.load(p.field("weights")), a.load(length(p.field("dst")))
+	stride := a.load(p.field("stride"))
+	support, end := a.load(p.field("support")), a.load(length(p.field("support")))
+	a.LEAQ(operand.Mem{Base: support, Index: end, Scale: 4}, end)
+
+	most := 14
+	if a.wide() {
+		most = 16
+	}
+	registers := a.vectors(most + 1)
+	weight := registers[most]
+	block := func(size int) {
+		sums, next, row := registers[:size], a.GP64(), a.GP64()
+		for i, sum := range sums {
+			a.VMOVUPD(a.nth(base, i), sum)
+		}
+		a.MOVQ(support, next)
+		label := fmt.Sprint("term", size)
+		a.Label(label)
+		a.MOVLQSX(operand.Mem{Base: next}, row)
+		a.VBROADCASTSD(operand.Mem{Base: weights, Index: row, Scale: 8}, weight)
+		a.IMULQ(stride, row)
+		a.LEAQ(operand.Mem{Base: table, Index: row, Scale: 8}, row)
+		for i, sum := range sums {
+			a.VFMADD231PD(a.nth(row, i), weight, sum)
+		}
+		a.ADDQ(operand.U8(4), next)
+		a.CMPQ(next, end)
+		a.JCS(operand.LabelRef(label))
+		for i, sum := range sums {
+			a.VMOVUPD(sum, a.nth(dst, i))
+		}
+	}
+
+	a.Label("rest")
+	a.CMPQ(left, operand.U32(most*a.width))
+	a.JGE(operand.LabelRef("whole"))
+	for size := 1; size < most; size++ {
+		longer := fmt.Sprint("longer", size)
+		a.CMPQ(left, operand.U32(size*a.width))
+		a.JNE(operand.LabelRef(longer))
+		block(size)
+		a.end()
+		a.Label(longer)
+	}
+	a.end()
+	a.Label("whole")
+	block(most)
+	for _, pointer := range []reg.Register{dst, base, table} {
+		a.ADDQ(operand.U32(most*a.bytes()), pointer)
+	}
+	a.SUBQ(operand.U32(most*a.width), left)
+	a.JMP(operand.LabelRef("rest"))
+}
+
+// dot is the twin of dotsPortable.
+func (a asm) dot() {
+	p := a.begin("dots", "func(p *struct{})", "dotting")
+	v, count, stride := a.load(p.field("v")), a.load(length(p.field("v"))), a.load(p.field("stride"))
+	dst, row := a.load(p.field("dst")), a.load(p.field("table"))
+	registers := a.vectors(dotRows + 2)
+	sums, x, spare := registers[:dotRows], registers[dotRows], registers[dotRows+1]
+	rows := []reg.Register{row}
+	for range dotRows - 1 {
+		next := a.GP64()
+		a.LEAQ(operand.Mem{Base: rows[len(rows)-1], Index: stride, Scale: 8}, next)
+		rows = append(rows, next)
+	}
+	a.zero(sums...)
+	a.each("element", count, func(at func(reg.Register) operand.Mem) {
+		a.VMOVUPD(at(v), x)
+		for i, sum := range sums {
+			a.VFMADD231PD(at(rows[i]), x, sum)
+		}
+	})
+	for i, sum := range sums {
+		a.reduce(a.VADDPD, sum, spare)
+		a.VMOVSD(sum.AsX(), operand.Mem{Base: dst, Disp: 8 * i})
+	}
+	a.end()
+}
+
+// dotRows is the kernel package's constant of that name.
+const dotRows = 4

@@ -1,0 +1,36 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var available = func() []ISA {
+	all := []ISA{AVX512, AVX2, Portable}
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return all[2:]
+	case !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL:
+		return all[1:]
+	}
+	return all
+}()
+
+var routinesOf = [...]routines{
+	Portable: portable,
+	AVX2:     {combineAVX2, dotsAVX2, keepSupportAVX2, findSupportAVX2, tallyAVX2, laneTurnsAVX2},
+	AVX512:   {combineAVX512, dotsAVX512, keepSupportAVX512, findSupportAVX512, tallyAVX512, laneTurnsAVX512},
+}
+
+func combineAVX2(p *combination)
+func dotsAVX2(p *dotting)
+func keepSupportAVX2(p *projection) (outcome int)
+func findSupportAVX2(p *projection)
+func tallyAVX2(p *State) (gap float64)
+func laneTurnsAVX2(p *laneTurn, turns int)
+
+func combineAVX512(p *combination)
+func dotsAVX512(p *dotting)
+func keepSupportAVX512(p *projection) (outcome int)
+func findSupportAVX512(p *projection)
+func tallyAVX512(p *State) (gap float64)
+func laneTurnsAVX512(p *laneTurn, turns int)

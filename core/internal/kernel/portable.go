@@ -1,0 +1,122 @@
+package kernel
+
+import "math"
+
+// routines are the inner loops of one instruction set. The assembly reads the
+// fields of their arguments by name, and needs lengths of whole vectors.
+type routines struct {
+	combine     func(*combination)
+	dots        func(*dotting)
+	keepSupport func(*projection) int
+	findSupport func(*projection)
+	tally       func(*State) float64
+	// laneTurns has no portable form: one lane is just a Wide game, which is
+	// the twin that it is tested against.
+	laneTurns func(*laneTurn, int)
+}
+
+var portable = routines{combinePortable, dotsPortable, keepSupportPortable, findSupportPortable, tallyPortable, nil}
+
+// combinePortable sets dst to base plus the weighted rows in the support.
+func combinePortable(c *combination) {
+	dst, from, support := c.dst, c.base[:len(c.dst)], c.support
+	row := func(j int32) ([]float64, float64) { return c.table[int(j)*c.stride:][:len(dst)], c.weights[j] }
+	for ; len(support) >= 3; support, from = support[3:], dst {
+		r0, w0 := row(support[0])
+		r1, w1 := row(support[1])
+		r2, w2 := row(support[2])
+		for i := range dst {
+			dst[i] = from[i] + w0*r0[i] + w1*r1[i] + w2*r2[i]
+		}
+	}
+	for _, j := range support {
+		r, w := row(j)
+		for i := range dst {
+			dst[i] = from[i] + w*r[i]
+		}
+		from = dst
+	}
+}
+
+// dotsPortable sets dst to the inner products of v with dotRows rows.
+func dotsPortable(d *dotting) {
+	v := d.v
+	row := func(k int) []float64 { return d.table[k*d.stride:][:len(v)] }
+	r0, r1, r2, r3 := row(0), row(1), row(2), row(3)
+	var s0, s1, s2, s3 float64
+	for i, x := range v {
+		s0, s1, s2, s3 = s0+x*r0[i], s1+x*r1[i], s2+x*r2[i], s3+x*r3[i]
+	}
+	*d.dst = [dotRows]float64{s0, s1, s2, s3}
+}
+
+// keepSupportPortable projects as if the support of out stays, and says whether
+// it did. It fills shifted, and unless the pivot is far, out and shift.
+func keepSupportPortable(p *projection) int {
+	out := p.out
+	centre, u, shifted := p.centre[:len(out)], p.u[:len(out)], p.shifted[:len(out)]
+	excess, eta, pivot := -1.0, p.eta, p.pivot
+	for i, last := range out {
+		w := eta*u[i] - pivot + centre[i]
+		if shifted[i] = w; last > 0 {
+			excess += w
+		}
+	}
+	if math.Abs(excess) > maxExcess {
+		return pivotFar
+	}
+	shift, outcome := excess*p.share, supportKept
+	for i, w := range shifted {
+		was := out[i] > 0
+		if out[i] = 0; w > shift {
+			out[i] = w - shift
+		}
+		if was != (w > shift) {
+			outcome = supportChanged
+		}
+	}
+	if p.shift = shift; outcome == supportKept {
+		p.pivot += shift
+	}
+	return outcome
+}
+
+// findSupportPortable raises shift, which must not be above its final value,
+// until the entries above it settle (Michelot's method). It fills out and share.
+func findSupportPortable(p *projection) {
+	shift, size := p.shift, 0
+	for last := math.MaxInt; ; last = size {
+		sum := 0.0
+		size = 0
+		for _, w := range p.shifted {
+			if w > shift {
+				sum, size = sum+w, size+1
+			}
+		}
+		if size >= last {
+			break
+		}
+		shift = (sum - 1) / float64(size)
+	}
+	for i, w := range p.shifted {
+		p.out[i] = max(w-shift, 0)
+	}
+	p.shift, p.share = shift, 1/float64(size)
+}
+
+// tallyPortable adds a step to the sums, and returns the best response's gain.
+func tallyPortable(s *State) float64 {
+	n := len(s.Played)
+	utility, playedSum, utilitySum := s.Utility[:n], s.Sums[:n], s.Sums[n:][:n]
+	earned, best := 0.0, utility[0]
+	for i, x := range s.Played {
+		u := utility[i]
+		playedSum[i] += x
+		utilitySum[i] += u
+		if earned += x * u; u > best {
+			best = u
+		}
+	}
+	s.Sums[2*n] += earned
+	return best - earned
+}

@@ -1,0 +1,110 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// bench makes the same inputs for a routine and for its twin, each between
+// fences of NaN, which spoil a stray read and show a stray write.
+type bench struct {
+	random *rand.Rand
+	memory [][]float64
+}
+
+const fence = 16
+
+func (b *bench) vector(n int) []float64 {
+	whole := make([]float64, n+2*fence)
+	fill(whole, math.NaN())
+	b.memory = append(b.memory, whole)
+	v := whole[fence : fence+n : fence+n]
+	for i := range v {
+		v[i] = 2*b.random.Float64() - 1
+	}
+	return v
+}
+
+// twins runs use on the portable routines and on each other instruction set's,
+// and compares every vector, fences included, and the numbers that use returns.
+func twins(t *testing.T, use func(r *routines, b *bench, n int) []float64) {
+	if len(available) == 1 {
+		t.Skip("this build has only the portable routines")
+	}
+	for _, isa := range available[:len(available)-1] {
+		t.Run(isa.String(), rapid.MakeCheck(func(t *rapid.T) {
+			seed, n := rapid.Uint64().Draw(t, "seed"), isa.Width()*rapid.IntRange(1, 40).Draw(t, "vectors")
+			run := func(r *routines) []float64 {
+				b := &bench{random: rand.New(rand.NewPCG(seed, 0))}
+				results := use(r, b, n)
+				return append(slices.Concat(b.memory...), results...)
+			}
+			got := run(&routinesOf[isa])
+			for i, want := range run(&portable) {
+				if math.IsNaN(want) != math.IsNaN(got[i]) || math.Abs(got[i]-want) > 1e-13 {
+					t.Fatalf("number %d is %v, but the twin has %v", i, got[i], want)
+				}
+			}
+		}))
+	}
+}
+
+func TestCombine(t *testing.T) {
+	twins(t, func(r *routines, b *bench, n int) []float64 {
+		const rows = 9
+		c := &combination{dst: b.vector(n), base: b.vector(n), table: b.vector(rows * (n + 8)), weights: b.vector(rows), stride: n + 8}
+		for _, j := range b.random.Perm(rows)[:1+b.random.IntN(rows)] {
+			c.support = append(c.support, int32(j))
+		}
+		r.combine(c)
+		return nil
+	})
+}
+
+func TestDots(t *testing.T) {
+	twins(t, func(r *routines, b *bench, n int) []float64 {
+		r.dots(&dotting{dst: (*[dotRows]float64)(b.vector(dotRows)), table: b.vector(dotRows * (n + 8)), v: b.vector(n), stride: n + 8})
+		return nil
+	})
+}
+
+func TestTally(t *testing.T) {
+	twins(t, func(r *routines, b *bench, n int) []float64 {
+		return []float64{r.tally(&State{Played: b.vector(n), Utility: b.vector(n), Sums: b.vector(2*n + 1)})}
+	})
+}
+
+func TestProject(t *testing.T) {
+	outcomes := map[int]int{}
+	twins(t, func(r *routines, b *bench, n int) (results []float64) {
+		p := &projection{out: b.vector(n), centre: b.vector(n), u: b.vector(n), shifted: b.vector(n)}
+		clear(p.out)
+		p.begin([]float64{1})
+		for _, p.eta = range []float64{0, 1e-9, 0.5, 20, 0} {
+			outcome := r.keepSupport(p)
+			if outcomes[outcome]++; outcome != supportKept {
+				p.repair(r, outcome)
+			}
+			results = append(append(results, p.out...), float64(outcome), p.share, p.pivot)
+		}
+		return results
+	})
+	if len(outcomes) != 3 {
+		t.Errorf("not every outcome was met: %v", outcomes)
+	}
+}
+
+func TestProjectionEndsOnNaN(t *testing.T) {
+	for _, isa := range available {
+		s, x := isa.NewSimplex(3), make([]float64, 3)
+		s.Project(x, []float64{1, 0, 0}, []float64{math.NaN(), math.Inf(1), 0}, 1)
+		s.Project(x, []float64{0, 0, 0}, []float64{0, 1, 1}, 1)
+		if !slices.Equal(x, []float64{0, 0.5, 0.5}) {
+			t.Errorf("%v: after a NaN, the next projection is %v", isa, x)
+		}
+	}
+}

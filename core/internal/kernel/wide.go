@@ -1,0 +1,123 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/omd/omd/core/game"
+)
+
+// Seating is a matrix game with each player's step size and start.
+type Seating struct {
+	Game  *game.Game
+	Eta   [2]float64
+	Start [2][]float64
+}
+
+// Wide plays optimistic gradient ascent on one matrix game, with its actions
+// spread across vectors.
+type Wide struct {
+	routines *routines
+	sides    [2]wideSide
+	leastGap float64
+	threads  int
+	crew     *crew
+	parts    []combination // working memory, one for each thread
+}
+
+type wideSide struct {
+	State
+	play, update projection
+	utility      combination
+}
+
+// crewCells is the fewest payoffs in a step that are worth sharing out.
+const crewCells = 1 << 15
+
+// NewWide returns the game at step 0. It uses up to threads goroutines, whose
+// number does not change the results.
+func (isa ISA) NewWide(s Seating, threads int) *Wide {
+	w := &Wide{routines: &routinesOf[isa], leastGap: math.Inf(1)}
+	n, m := s.Game.Dims()
+	w.threads = max(1, min(threads, 2*n*m/crewCells))
+	w.parts = make([]combination, w.threads)
+	memory := newArena(12, 7*(isa.padded(n)+isa.padded(m))+2)
+	for _, p := range game.Players {
+		side, table := &w.sides[p], s.Game.Table(p)
+		size := isa.padded(table.Own)
+		side.State = State{memory.take(size), memory.take(size), memory.take(size), memory.take(2*size + 1)}
+		side.play = projection{out: side.Played, centre: side.Secondary, u: side.Utility, shifted: memory.take(size), eta: s.Eta[p]}
+		side.update = side.play
+		side.update.out = side.Secondary
+		side.play.begin(s.Start[p])
+		side.update.begin(s.Start[p])
+		side.utility = combination{
+			dst: side.Utility, base: memory.take(size), table: table.Data, stride: table.Stride,
+			support: make([]int32, table.Other),
+		}
+		fill(side.utility.base[table.Own:], excluded)
+	}
+	for _, p := range game.Players {
+		utility := &w.sides[p].utility
+		utility.weights = w.sides[p.Other()].Played[:len(utility.support)]
+		utility.findSupport()
+	}
+	w.multiply()
+	return w
+}
+
+// Advance plays more steps.
+func (w *Wide) Advance(steps int) {
+	r, x, y := w.routines, &w.sides[game.X], &w.sides[game.Y]
+	short := w.threads == 1 && max(len(x.Played), len(y.Played)) <= streamLength
+	for range steps {
+		if x.play.project(r) {
+			y.utility.findSupport()
+		}
+		if y.play.project(r) {
+			x.utility.findSupport()
+		}
+		if short {
+			r.combine(&x.utility)
+			r.combine(&y.utility)
+		} else {
+			w.multiply()
+		}
+		x.update.project(r)
+		y.update.project(r)
+		gapX, gapY := r.tally(&x.State), r.tally(&y.State)
+		if gapX < w.leastGap && gapY < w.leastGap {
+			w.leastGap = max(gapX, gapY)
+		}
+	}
+}
+
+// multiply computes both utilities, on several threads if they are worth it.
+func (w *Wide) multiply() {
+	x, y := &w.sides[game.X].utility, &w.sides[game.Y].utility
+	if w.threads == 1 || len(x.dst)*len(x.support)+len(y.dst)*len(y.support) < crewCells {
+		w.multiplyShare(0, 1)
+		return
+	}
+	if w.crew == nil {
+		w.crew = newCrew(w.threads, func(task int) { w.multiplyShare(task, w.threads) })
+	}
+	w.crew.round()
+}
+
+// multiplyShare computes one share of each utility's entries.
+func (w *Wide) multiplyShare(share, shares int) {
+	for p := range w.sides {
+		utility := &w.sides[p].utility
+		size := len(utility.dst)
+		each := roundUp((size+shares-1)/shares, cacheLine)
+		if lo := share * each; lo < size {
+			utility.run(w.routines, lo, min(lo+each, size), &w.parts[share])
+		}
+	}
+}
+
+// State returns a player's vectors.
+func (w *Wide) State(p game.Player) *State { return &w.sides[p].State }
+
+// LeastGap returns the least Nash gap of any step so far.
+func (w *Wide) LeastGap(int) float64 { return w.leastGap }

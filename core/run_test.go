@@ -1,0 +1,106 @@
+package core_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/game"
+)
+
+// background serves properties, whose rapid.TB has no context.
+var background = context.Background()
+
+func openGame(tb testing.TB, spec string) *game.Game {
+	tb.Helper()
+	g, err := catalog.Open(tb.Context(), spec)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return g
+}
+
+func TestThreadsChangeNoBit(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	for _, spec := range []string{"random-zero-sum:rows=301,cols=403", "random:rows=5,cols=20000"} {
+		g := openGame(t, spec)
+		want := play(t, g, core.Config{Eta: 0.01, Threads: 1}, 30)
+		for threads := 2; threads <= 5; threads++ {
+			requireSameBits(t, play(t, g, core.Config{Eta: 0.01, Threads: threads}, 30), want)
+		}
+	}
+}
+
+func TestStepsDoNotAllocate(t *testing.T) {
+	ignore := core.ObserverFunc(func(*core.Block) error { return nil })
+	for _, spec := range []string{"example", "random:rows=10,cols=12", "random:rows=100,cols=100", "random-zero-sum:rows=300,cols=300"} {
+		for _, kernel := range core.Kernels() {
+			for _, observers := range [][]core.Observer{nil, {ignore}} {
+				run, err := core.NewRun(openGame(t, spec), core.Config{Kernel: kernel, Eta: 0.01, Threads: 1})
+				if err != nil {
+					if strings.HasSuffix(string(kernel), "lanes") {
+						continue
+					}
+					t.Fatal(err)
+				}
+				if n := testing.AllocsPerRun(5, func() { err = run.Advance(background, 20, observers...) }); n != 0 || err != nil {
+					t.Errorf("%s on %s: %v allocations, error %v", spec, kernel, n, err)
+				}
+			}
+		}
+	}
+}
+
+func TestRegretKeepsItsDigitsOverALongRun(t *testing.T) {
+	// Each step's utility is 0.1, which no float64 sum adds exactly.
+	g, err := game.NewMatrix([][]float64{{0.1}}, [][]float64{{0.1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	requireNear(t, "payoff", []float64{play(t, g, core.Config{}, 1e6).Payoff[0]}, []float64{0.1}, 1024*0x1p-53*0.1)
+}
+
+func TestAnInterruptedRunReportsItsSteps(t *testing.T) {
+	g := exampleGame(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r, err := core.Play(ctx, g, core.Config{}, 1e12, core.ObserverFunc(func(b *core.Block) error {
+		if b.Before > 3000 {
+			cancel()
+		}
+		return nil
+	}))
+	if !errors.Is(err, context.Canceled) || r.Steps < 3000 {
+		t.Fatalf("got %d steps and error %v", r.Steps, err)
+	}
+	requireSameBits(t, r, play(t, g, core.Config{}, r.Steps))
+}
+
+func TestBadConfigsAreRefused(t *testing.T) {
+	third := []float64{1. / 3, 1. / 3, 1. / 3}
+	for want, c := range map[string]core.Config{
+		"step size is -1":   {Eta: -1},
+		"step size is NaN":  {Eta: math.NaN()},
+		"step size is +Inf": {EtaY: math.Inf(1)},
+		"nudge is -1":       {Nudge: -1},
+		"has 2 entries":     {Start: core.At(third, []float64{1, 0})},
+		"not feasible":      {Start: core.At([]float64{1, 1, 1}, third)},
+		"off by NaN":        {Start: core.At([]float64{1, 0, math.NaN()}, third)},
+		"not available":     {Kernel: "sse"},
+	} {
+		if _, err := core.NewRun(exampleGame(t), c); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got error %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestARoundedStartIsRenormalized(t *testing.T) {
+	rounded, third := []float64{0.3333, 0.3333, 0.3333}, []float64{1. / 3, 1. / 3, 1. / 3}
+	r := play(t, exampleGame(t), core.Config{Start: core.At(rounded, rounded)}, 0)
+	requireNear(t, "start", r.Last[game.X], third, 1e-16)
+}
