@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // NoParent is the Parent of a simplex's one infoset, whose actions share a
@@ -146,6 +148,10 @@ func (s *Space) Infeasibility(x []float64) float64 {
 		for _, v := range x[h.First:h.End] {
 			total += v
 			worst = max(worst, -v)
+		}
+		if h.End-h.First > 16 {
+			// A long plain sum would mostly measure its own rounding.
+			total = floats.SumCompensated(x[h.First:h.End])
 		}
 		worst = max(worst, math.Abs(total-h.Mass(x)))
 	}

@@ -46,6 +46,24 @@ type Node struct {
 	Payoff  [2]Number
 }
 
+// Branch is a State that holds its whole subtree, for trees that are small
+// enough to write out. It has a child for each of Here's actions.
+type Branch struct {
+	Here     Node
+	Children []*Branch
+}
+
+// Node implements State.
+func (b *Branch) Node() Node { return b.Here }
+
+// Next implements State. It returns nil for a child that is missing.
+func (b *Branch) Next(action int) State {
+	if action >= len(b.Children) || b.Children[action] == nil {
+		return nil
+	}
+	return b.Children[action]
+}
+
 // NewTree returns the sequence form of the tree under root. A leaf pays the sum
 // of the payoffs of the nodes on its path.
 func NewTree(ctx context.Context, root State) (*Game, error) {

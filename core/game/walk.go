@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -63,6 +64,9 @@ func (w *sequenceWalk[T]) run(ctx context.Context, root State) error {
 func (w *sequenceWalk[T]) enter(stack []fork[T], state State, at path[T]) ([]fork[T], error) {
 	if w.nodes++; w.nodes > MaxNodes {
 		return nil, fmt.Errorf("the tree is past the limit of %d nodes", MaxNodes)
+	}
+	if state == nil {
+		return nil, errors.New("the tree is missing a node: each action needs a position to follow it")
 	}
 	node := state.Node()
 	if err := node.check(); err != nil {
