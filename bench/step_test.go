@@ -64,7 +64,7 @@ func BenchmarkStep(b *testing.B) {
 	for _, l := range []stepLoad{
 		load(3, 3, -1, 100_000), load(2, 7, -1, 100_000), load(5, 5, -1, 100_000), load(10, 10, -1, 100_000),
 		load(17, 33, -1, 20_000), load(100, 100, -1, 5000), load(100, 100, 0, 5000), load(3, 5000, 0, 1000),
-		load(300, 2000, 0, 500), load(1000, 1000, 0, 500), load(1000, 1000, -1, 500),
+		load(300, 2000, 0, 500), load(1000, 1000, 0, 500), load(1000, 1000, -1, 500), load(4000, 4000, 0, 200),
 	} {
 		b.Run(l.name(), func(b *testing.B) {
 			g := l.game(b, 0)
@@ -82,7 +82,7 @@ func BenchmarkStep(b *testing.B) {
 }
 
 func BenchmarkBatch(b *testing.B) {
-	const games = 256
+	const games = 1024
 	for _, l := range []stepLoad{load(3, 3, 0, 1000), load(2, 7, 0, 1000), load(5, 5, 0, 1000), load(10, 10, 0, 1000), load(17, 33, 0, 1000)} {
 		b.Run(l.name(), func(b *testing.B) {
 			forEachKernel(b, l.game(b, 0), func(b *testing.B, kernel core.Kernel) {

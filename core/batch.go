@@ -97,7 +97,17 @@ func (b *Batch) Advance(ctx context.Context, steps int64) error {
 // Result sums up the steps that job i has played.
 func (b *Batch) Result(i int) Result {
 	m := &b.members[i]
-	return m.driver.result(m.lane, &m.setup, m.trackGap)
+	return m.driver.result(m.lane, &m.setup, m.trackGap, m.driver.resultMemory())
+}
+
+// Gaps returns the CCEGap and NashGap of Result(i), without allocating for each.
+func (b *Batch) Gaps(i int) (cce, nash float64) {
+	m := &b.members[i]
+	if m.driver.scratch == nil {
+		m.driver.scratch = m.driver.resultMemory()
+	}
+	r := m.driver.result(m.lane, &m.setup, false, m.driver.scratch)
+	return r.CCEGap, r.NashGap
 }
 
 // PlayBatch plays every job for the given number of steps, on all cores.

@@ -24,6 +24,8 @@ type driver struct {
 	steps   int64
 	totals  [2]compensated
 
+	scratch []float64 // for results whose vectors are not kept
+
 	block    *Block
 	capacity int
 }
@@ -74,7 +76,10 @@ func (d *driver) finish(steps int) {
 			d.totals[p] = make(compensated, len(sums))
 		}
 		d.totals[p].add(sums)
-		clear(sums)
+	}
+	// Only now, since the players' sums may be interleaved.
+	for _, p := range game.Players {
+		clear(d.engine.State(p).Sums)
 	}
 }
 
@@ -111,9 +116,11 @@ func (d *driver) gather(dst, src []float64) {
 	}
 }
 
-func (d *driver) result(lane int, s *Setup, trackedGap bool) Result {
+// resultMemory returns room for a result's vectors.
+func (d *driver) resultMemory() []float64 { return make([]float64, 3*(d.dims[0]+d.dims[1])) }
+
+func (d *driver) result(lane int, s *Setup, trackedGap bool, memory []float64) Result {
 	r := Result{Steps: d.steps, Kernel: s.Kernel, CCEGap: math.Inf(-1), NashGap: math.Inf(-1)}
-	memory := make([]float64, 3*(d.dims[0]+d.dims[1]))
 	for _, p := range game.Players {
 		state, dim, set := d.engine.State(p), d.dims[p], s.Seats[p].Set
 		x, average, u := memory[:dim:dim], memory[dim:2*dim:2*dim], memory[2*dim:3*dim]
@@ -122,10 +129,10 @@ func (d *driver) result(lane int, s *Setup, trackedGap bool) Result {
 		d.gather(u, state.Utility[lane:])
 		payoff := floats.Dot(x, u)
 		gap := set.BestValue(u, u) - payoff
-		r.NashGap = max(r.NashGap, gap)
+		r.NashGap = max(r.NashGap, gap+0) // adding 0 turns −0 into 0
 		copy(average, x)
 		if d.steps > 0 {
-			span := (len(state.Sums) - d.lanes) / 2
+			span := (len(state.Sums) - 1) / (2 * d.lanes) * d.lanes
 			for i := range dim {
 				average[i] = d.totals[p].mean(state.Sums, i*d.lanes+lane, d.steps)
 				u[i] = d.totals[p].mean(state.Sums, span+i*d.lanes+lane, d.steps)
@@ -138,7 +145,7 @@ func (d *driver) result(lane int, s *Setup, trackedGap bool) Result {
 	}
 	if trackedGap {
 		// The engine rounds its gaps differently, and has none before a step.
-		r.LeastNashGap = min(d.engine.LeastGap(lane), r.NashGap)
+		r.LeastNashGap = min(d.engine.LeastGap(lane)+0, r.NashGap)
 	}
 	return r
 }

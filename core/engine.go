@@ -37,8 +37,8 @@ func driveAlone(s *Setup, c Config) (*driver, error) {
 
 // driveLanes puts up to a vector's width of games on one engine.
 func driveLanes(isa kernel.ISA, games []kernel.Seating) *driver {
-	if len(games) <= kernel.AVX2.Width() {
-		isa = kernel.AVX2 // the same bits, from shorter vectors
+	if n, m := games[0].Game.Dims(); len(games) == 1 && max(n, m) <= kernel.MaxPairActions {
+		return newDriver(isa.NewPair(&games[0]), kernel.PairLanes, games[0].Game)
 	}
 	return newDriver(isa.NewLanes(games), isa.Width(), games[0].Game)
 }

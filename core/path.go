@@ -25,7 +25,7 @@ const (
 
 // singleLanes is the most actions at which one game is faster alone in a lane
 // than spread across a vector.
-const singleLanes = 4
+const singleLanes = kernel.MaxPairActions
 
 type path struct {
 	name  Kernel

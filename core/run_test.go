@@ -104,3 +104,28 @@ func TestARoundedStartIsRenormalized(t *testing.T) {
 	r := play(t, exampleGame(t), core.Config{Start: core.At(rounded, rounded)}, 0)
 	requireNear(t, "start", r.Last[game.X], third, 1e-16)
 }
+
+func TestABatchMixesLearnersAndReadsGaps(t *testing.T) {
+	var jobs []core.Job
+	for i := range 20 {
+		c := core.Config{Eta: 0.01 * float64(i+1)}
+		if i%3 == 0 {
+			c.Algorithm.Regularizer = core.Euclidean
+		}
+		jobs = append(jobs, core.Job{Game: exampleGame(t), Config: c})
+	}
+	batch, err := core.NewBatch(jobs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := batch.Advance(t.Context(), 100); err != nil {
+		t.Fatal(err)
+	}
+	for i, job := range jobs {
+		want := play(t, job.Game, job.Config, 100)
+		requireSameBits(t, batch.Result(i), want)
+		if cce, nash := batch.Gaps(i); cce != want.CCEGap || nash != want.NashGap {
+			t.Errorf("job %d has gaps %v and %v, want %v and %v", i, cce, nash, want.CCEGap, want.NashGap)
+		}
+	}
+}

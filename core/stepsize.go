@@ -2,15 +2,13 @@ package core
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/internal/kernel"
+	"github.com/omd/omd/core/internal/lanczos"
 )
 
 // DefaultEta returns the paper's step size, 1/(2 max(‖A‖₂, ‖B‖₂)), or 1 for the
@@ -45,19 +43,16 @@ func spectralNorm(g *game.Game, p game.Player, isa kernel.ISA) float64 {
 	if largest <= 1e-20*g.Largest(p.Other()) {
 		return 0
 	}
-	var gram gramProduct
+	var gram lanczos.Operator
 	if g.IsTree() {
 		gram = treeGram(g, p)
 	} else {
 		gram = isa.NewGram(g.Table(p)).Multiply
 	}
-	return largest * math.Sqrt(topEigenvalue(gram, g.Space(p).Dim, 1/(largest*largest)))
+	return largest * math.Sqrt(lanczos.Top(gram, g.Space(p).Dim, 1/(largest*largest)))
 }
 
-// gramProduct writes scale·MMᵀv to dst.
-type gramProduct func(dst, v []float64, scale float64)
-
-func treeGram(g *game.Game, p game.Player) gramProduct {
+func treeGram(g *game.Game, p game.Player) lanczos.Operator {
 	middle := make([]float64, g.Space(p.Other()).Dim)
 	return func(dst, v []float64, scale float64) {
 		clear(middle)
@@ -69,49 +64,4 @@ func treeGram(g *game.Game, p game.Player) gramProduct {
 		floats.Scale(scale, middle)
 		g.Utility(p, dst, middle)
 	}
-}
-
-// maxLanczosSteps ends the search where the top of the spectrum is so crowded
-// that the estimate gains little from more steps.
-const maxLanczosSteps = 400
-
-// topEigenvalue runs the Lanczos iteration, which needs far fewer products than
-// a power iteration. The top eigenvalue converges without reorthogonalizing.
-func topEigenvalue(gram gramProduct, dim int, scale float64) float64 {
-	memory := make([]float64, 3*dim)
-	last, v, next := memory[:dim], memory[dim:2*dim], memory[2*dim:]
-	// A fixed start with no pattern for a game's structure to be orthogonal to.
-	var source rand.PCG
-	for i := range v {
-		v[i] = float64(source.Uint64()>>11)*0x1p-53 - 0.4
-	}
-	floats.Scale(1/math.Sqrt(floats.Dot(v, v)), v)
-
-	diagonal, beside := make([]float64, 0, 16), make([]float64, 0, 16)
-	top, size, beta, check := 0.0, 0.0, 0.0, min(dim+1, 16)
-	for k := 1; ; k++ {
-		gram(next, v, scale)
-		alpha := floats.Dot(next, v)
-		for i := range next {
-			next[i] -= alpha*v[i] + beta*last[i]
-		}
-		beta, size = math.Sqrt(floats.Dot(next, next)), max(size, alpha)
-		diagonal, beside = append(diagonal, alpha), append(beside, beta)
-		if exhausted := beta <= 1e-10*size || k == maxLanczosSteps; exhausted || k == check {
-			before := top
-			if top = topOfTridiagonal(diagonal, beside); exhausted || top-before <= 1e-13*top {
-				return top
-			}
-			check += max(3, k/16)
-		}
-		floats.Scale(1/beta, next)
-		last, v, next = v, next, last
-	}
-}
-
-func topOfTridiagonal(diagonal, beside []float64) float64 {
-	n := len(diagonal)
-	work := slices.Concat(diagonal, beside)
-	gonum.Implementation{}.Dsterf(n, work[:n], work[n:])
-	return slices.Max(work[:n])
 }

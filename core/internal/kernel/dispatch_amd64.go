@@ -17,8 +17,8 @@ var available = func() []ISA {
 
 var routinesOf = [...]routines{
 	Portable: portable,
-	AVX2:     {combineAVX2, dotsAVX2, keepSupportAVX2, findSupportAVX2, tallyAVX2, laneTurnsAVX2},
-	AVX512:   {combineAVX512, dotsAVX512, keepSupportAVX512, findSupportAVX512, tallyAVX512, laneTurnsAVX512},
+	AVX2:     {combineAVX2, dotsAVX2, keepSupportAVX2, findSupportAVX2, tallyAVX2, laneTurnsAVX2, pairStepsAVX2},
+	AVX512:   {combineAVX512, dotsAVX512, keepSupportAVX512, findSupportAVX512, tallyAVX512, laneTurnsAVX512, pairStepsAVX2},
 }
 
 func combineAVX2(p *combination)
@@ -27,6 +27,7 @@ func keepSupportAVX2(p *projection) (outcome int)
 func findSupportAVX2(p *projection)
 func tallyAVX2(p *State) (gap float64)
 func laneTurnsAVX2(p *laneTurn, turns int)
+func pairStepsAVX2(p *laneTurn, steps int)
 
 func combineAVX512(p *combination)
 func dotsAVX512(p *dotting)

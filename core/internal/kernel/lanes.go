@@ -15,14 +15,15 @@ const MaxLaneActions = 12
 // AVX-512 give the same bits.
 type Lanes struct {
 	routines *routines
-	states   [2][2]State // by the parity of the step, then by player
-	turns    [2][2]laneTurn
+	states   [2][2]State    // by the parity of the step, then by player
+	turns    [2][2]laneTurn // likewise
 	parity   int
 }
 
 // laneTurn is one player's half of step t: from xᵗ and yᵗ it finds uᵗ, then x̂ᵗ,
 // then xᵗ⁺¹. The opponent still needs xᵗ, so even and odd steps keep their
-// strategies apart, and the four turns form a ring.
+// strategies apart. The four turns form a ring, X Y Y X: then none needs the
+// strategy from the turn just before, and the CPU overlaps them.
 type laneTurn struct {
 	following       *laneTurn
 	actions, others int
@@ -31,7 +32,8 @@ type laneTurn struct {
 	other, played, next                []float64 // yᵗ, xᵗ and xᵗ⁺¹
 	secondary, utility, sums, unsorted []float64
 	// gap passes each turn's best-response gain to the next turn, and least is
-	// the least of the larger of the two. Only Y's pairs gains of the same step.
+	// the least of the larger of the two. Only a step's second turn pairs gains
+	// of one step, so the first turns have a least of their own that nobody reads.
 	gap, least []float64
 }
 
@@ -42,43 +44,56 @@ func (isa ISA) NewLanes(games []Seating) *Lanes {
 	n, m := games[0].Game.Dims()
 	memory := newArena(19, width*(2*n*m+7*(n+m)+7))
 	take := func(vectors int) []float64 { return memory.take(vectors * width) }
-	dims, gap := [2]int{n, m}, take(1)
+	dims, gap, least := [2]int{n, m}, take(1), [2][]float64{take(1), take(1)}
 	strategies := [2][2][]float64{{take(n), take(m)}, {take(n), take(m)}}
 	for _, p := range game.Players {
 		own, other := dims[p], dims[p.Other()]
-		turn := laneTurn{
-			actions: own, others: other, table: take(own * other), eta: take(1),
-			secondary: take(own), utility: take(own), sums: take(2*own + 1), unsorted: take(own),
-			gap: gap, least: take(1),
-		}
-		for lane, s := range games {
-			turn.eta[lane] = s.Eta[p]
-			scatter(turn.secondary[lane:], s.Start[p], width)
-			for j := range other {
-				scatter(turn.table[j*own*width+lane:], s.Game.Table(p).Against(j), width)
-			}
+		turn := newLaneTurn(own, other, take)
+		turn.gap = gap
+		for lane := range games {
+			turn.seat(lane, &games[lane], p)
 		}
 		for parity := range 2 {
 			turn.other, turn.played, turn.next = strategies[parity][p.Other()], strategies[parity][p], strategies[1-parity][p]
-			turn.following = &l.turns[(parity+int(p))%2][p.Other()]
+			turn.following, turn.least = &l.turns[parity][p.Other()], least[0]
+			if int(p) != parity {
+				turn.following, turn.least = &l.turns[1-parity][p], least[1]
+			}
 			l.turns[parity][p] = turn
 			l.states[parity][p] = State{turn.played, turn.secondary, turn.utility, turn.sums}
 		}
 		copy(strategies[0][p], turn.secondary)
 	}
-	l.prime()
+	l.routines.laneTurns(&l.turns[0][game.X], 2)
+	l.turns[0][game.X].rewind()
+	l.turns[0][game.Y].rewind()
 	return l
 }
 
-// prime finds u⁰ and x¹. A turn from the start moves x̂ to exactly x¹.
-func (l *Lanes) prime() {
-	l.routines.laneTurns(&l.turns[0][game.X], 2)
-	for _, turn := range &l.turns[0] {
-		copy(turn.next, turn.secondary)
-		copy(turn.secondary, turn.played)
-		clear(turn.sums)
-		fill(turn.least, math.Inf(1))
+func newLaneTurn(actions, others int, take func(vectors int) []float64) laneTurn {
+	return laneTurn{
+		actions: actions, others: others, table: take(actions * others), eta: take(1),
+		secondary: take(actions), utility: take(actions), sums: take(2*actions + 1), unsorted: take(actions),
 	}
+}
+
+// seat puts a player of a game in a lane.
+func (t *laneTurn) seat(lane int, s *Seating, p game.Player) {
+	width, table := len(t.eta), s.Game.Table(p)
+	t.eta[lane] = s.Eta[p]
+	scatter(t.secondary[lane:], s.Start[p], width)
+	for j := range table.Other {
+		scatter(t.table[j*t.actions*width+lane:], table.Against(j), width)
+	}
+}
+
+// rewind makes a turn that was played from the start into step 0. That turn
+// found u⁰, and moved x̂ to exactly x¹.
+func (t *laneTurn) rewind() {
+	copy(t.next, t.secondary)
+	copy(t.secondary, t.played)
+	clear(t.sums)
+	fill(t.least, math.Inf(1))
 }
 
 func scatter(dst, src []float64, stride int) {
@@ -90,7 +105,7 @@ func scatter(dst, src []float64, stride int) {
 // Advance plays more steps of every game.
 func (l *Lanes) Advance(steps int) {
 	if steps > 0 {
-		l.routines.laneTurns(&l.turns[1-l.parity][game.X], 2*steps)
+		l.routines.laneTurns(&l.turns[1-l.parity][1-l.parity], 2*steps)
 		l.parity = (l.parity + steps) % 2
 	}
 }

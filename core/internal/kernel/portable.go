@@ -10,12 +10,12 @@ type routines struct {
 	keepSupport func(*projection) int
 	findSupport func(*projection)
 	tally       func(*State) float64
-	// laneTurns has no portable form: one lane is just a Wide game, which is
-	// the twin that it is tested against.
-	laneTurns func(*laneTurn, int)
+	// These have no portable form: one lane is just a Wide game, which is the
+	// twin that they are tested against.
+	laneTurns, pairSteps func(*laneTurn, int)
 }
 
-var portable = routines{combinePortable, dotsPortable, keepSupportPortable, findSupportPortable, tallyPortable, nil}
+var portable = routines{combinePortable, dotsPortable, keepSupportPortable, findSupportPortable, tallyPortable, nil, nil}
 
 // combinePortable sets dst to base plus the weighted rows in the support.
 func combinePortable(c *combination) {

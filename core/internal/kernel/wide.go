@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"github.com/omd/omd/core/game"
 )
@@ -18,6 +19,8 @@ type Seating struct {
 type Wide struct {
 	routines *routines
 	sides    [2]wideSide
+	order    [2]*combination // in which this step computes the utilities
+	backward bool            // whether it runs through each support from the end
 	leastGap float64
 	threads  int
 	crew     *crew
@@ -28,10 +31,11 @@ type wideSide struct {
 	State
 	play, update projection
 	utility      combination
+	reversed     []int32 // the utility's support in the other direction
 }
 
 // crewCells is the fewest payoffs in a step that are worth sharing out.
-const crewCells = 1 << 15
+const crewCells = 1 << 17
 
 // NewWide returns the game at step 0. It uses up to threads goroutines, whose
 // number does not change the results.
@@ -54,12 +58,14 @@ func (isa ISA) NewWide(s Seating, threads int) *Wide {
 			dst: side.Utility, base: memory.take(size), table: table.Data, stride: table.Stride,
 			support: make([]int32, table.Other),
 		}
+		side.reversed = make([]int32, table.Other)
 		fill(side.utility.base[table.Own:], excluded)
 	}
 	for _, p := range game.Players {
-		utility := &w.sides[p].utility
-		utility.weights = w.sides[p.Other()].Played[:len(utility.support)]
-		utility.findSupport()
+		side := &w.sides[p]
+		side.utility.weights = w.sides[p.Other()].Played[:len(side.utility.support)]
+		w.findSupport(side)
+		w.order[p] = &side.utility
 	}
 	w.multiply()
 	return w
@@ -71,17 +77,18 @@ func (w *Wide) Advance(steps int) {
 	short := w.threads == 1 && max(len(x.Played), len(y.Played)) <= streamLength
 	for range steps {
 		if x.play.project(r) {
-			y.utility.findSupport()
+			w.findSupport(y)
 		}
 		if y.play.project(r) {
-			x.utility.findSupport()
+			w.findSupport(x)
 		}
 		if short {
-			r.combine(&x.utility)
-			r.combine(&y.utility)
+			r.combine(w.order[0])
+			r.combine(w.order[1])
 		} else {
 			w.multiply()
 		}
+		w.turnAround()
 		x.update.project(r)
 		y.update.project(r)
 		gapX, gapY := r.tally(&x.State), r.tally(&y.State)
@@ -91,9 +98,27 @@ func (w *Wide) Advance(steps int) {
 	}
 }
 
+// turnAround makes the next step read the payoffs in the opposite order, so that
+// it begins with those that are still in cache.
+func (w *Wide) turnAround() {
+	w.order[0], w.order[1], w.backward = w.order[1], w.order[0], !w.backward
+	w.sides[game.X].turnAround()
+	w.sides[game.Y].turnAround()
+}
+
+func (s *wideSide) turnAround() { s.utility.support, s.reversed = s.reversed, s.utility.support }
+
+func (w *Wide) findSupport(s *wideSide) {
+	s.utility.findSupport()
+	s.reversed = append(s.reversed[:0], s.utility.support...)
+	if slices.Reverse(s.reversed); w.backward {
+		s.turnAround()
+	}
+}
+
 // multiply computes both utilities, on several threads if they are worth it.
 func (w *Wide) multiply() {
-	x, y := &w.sides[game.X].utility, &w.sides[game.Y].utility
+	x, y := w.order[0], w.order[1]
 	if w.threads == 1 || len(x.dst)*len(x.support)+len(y.dst)*len(y.support) < crewCells {
 		w.multiplyShare(0, 1)
 		return
@@ -106,8 +131,7 @@ func (w *Wide) multiply() {
 
 // multiplyShare computes one share of each utility's entries.
 func (w *Wide) multiplyShare(share, shares int) {
-	for p := range w.sides {
-		utility := &w.sides[p].utility
+	for _, utility := range w.order {
 		size := len(utility.dst)
 		each := roundUp((size+shares-1)/shares, cacheLine)
 		if lo := share * each; lo < size {

@@ -32,25 +32,29 @@ func (a asm) laneSteps(reciprocals operand.Mem) {
 	p := a.begin("laneTurns", "func(p *struct{}, turns int)", "laneTurn")
 	turns := a.Load(a.Param("turns"), a.GP64())
 	a.Label("turn")
-	actions := a.load(p.field("actions"))
-	for n := 1; n <= maxLaneActions; n++ {
-		a.CMPQ(actions, operand.U8(n))
-		a.JEQ(operand.LabelRef(fmt.Sprint("actions", n)))
-	}
-	a.Label("done")
-	a.end()
+	a.branchOnActions(p, maxLaneActions)
 	for n := 1; n <= maxLaneActions; n++ {
 		a.Label(fmt.Sprint("actions", n))
-		r := a.vectors(n + 4)
-		t := laneTurn{asm: a, p: p, v: r[4:], eta: r[0], t1: r[1], t2: r[2], t3: r[3], reciprocals: reciprocals}
+		t := a.newLaneTurn(p, n, reciprocals)
 		t.multiply()
-		t.tally()
+		t.tally(t.swapGapsByTurn)
 		t.ascend()
 		a.MOVQ(p.field("following"), p.base)
 		a.DECQ(turns)
 		a.JNE(operand.LabelRef("turn"))
 		a.JMP(operand.LabelRef("done"))
 	}
+}
+
+// branchOnActions jumps to the label "actions" + their number.
+func (a asm) branchOnActions(p object, most int) {
+	actions := a.load(p.field("actions"))
+	for n := 1; n <= most; n++ {
+		a.CMPQ(actions, operand.U8(n))
+		a.JEQ(operand.LabelRef(fmt.Sprint("actions", n)))
+	}
+	a.Label("done")
+	a.end()
 }
 
 // laneTurn emits one player's half of a step, with a register for each action.
@@ -60,6 +64,11 @@ type laneTurn struct {
 	v               []vec
 	eta, t1, t2, t3 vec
 	reciprocals     operand.Mem
+}
+
+func (a asm) newLaneTurn(p object, n int, reciprocals operand.Mem) laneTurn {
+	r := a.vectors(n + 4)
+	return laneTurn{asm: a, p: p, v: r[4:], eta: r[0], t1: r[1], t2: r[2], t3: r[3], reciprocals: reciprocals}
 }
 
 func (t laneTurn) label(name string) string { return fmt.Sprint(name, len(t.v)) }
@@ -85,7 +94,7 @@ func (t laneTurn) multiply() {
 }
 
 // tally stores the utility, and adds the step to the sums and the least gap.
-func (t laneTurn) tally() {
+func (t laneTurn) tally(swapGaps func(own, opponents vec)) {
 	played, utility, sums := t.load(t.p.field("played")), t.load(t.p.field("utility")), t.load(t.p.field("sums"))
 	n, x, earned, best := len(t.v), t.t1, t.t2, t.t3
 	for i, u := range t.v {
@@ -102,12 +111,19 @@ func (t laneTurn) tally() {
 		t.accumulate(u, t.nth(sums, n+i), x)
 	}
 	t.accumulate(earned, t.nth(sums, 2*n), x)
-	gap, least := operand.Mem{Base: t.load(t.p.field("gap"))}, operand.Mem{Base: t.load(t.p.field("least"))}
+	least := operand.Mem{Base: t.load(t.p.field("least"))}
 	t.VSUBPD(earned, best, best)
-	t.VMAXPD(gap, best, x)
-	t.VMOVUPD(best, gap)
+	swapGaps(best, x)
+	t.VMAXPD(best, x, x)
 	t.VMINPD(least, x, x)
 	t.VMOVUPD(x, least)
+}
+
+// swapGapsByTurn takes the last turn's gap, and leaves this one's for the next.
+func (t laneTurn) swapGapsByTurn(own, opponents vec) {
+	gap := operand.Mem{Base: t.load(t.p.field("gap"))}
+	t.VMOVUPD(gap, opponents)
+	t.VMOVUPD(own, gap)
 }
 
 // ascend projects twice along the utility in v: from x̂ to the new x̂, and from

@@ -21,7 +21,9 @@ func main() {
 	ctx := build.NewContext()
 	ctx.ConstraintExpr("!purego")
 	reciprocals := emitReciprocals(ctx)
-	for _, a := range []asm{{ctx, "AVX2", 4}, {ctx, "AVX512", 8}} {
+	avx2 := asm{ctx, "AVX2", 4}
+	avx2.pairSteps(reciprocals)
+	for _, a := range []asm{avx2, {ctx, "AVX512", 8}} {
 		a.combine()
 		a.dot()
 		a.keepSupport()

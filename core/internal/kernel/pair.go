@@ -1,0 +1,55 @@
+package kernel
+
+import "github.com/omd/omd/core/game"
+
+// MaxPairActions is the most actions that a player may have in a Pair.
+const MaxPairActions = 6
+
+// PairLanes is the number of lanes in a Pair's vectors.
+const PairLanes = 4
+
+// Pair is Lanes for one tiny game, with the same bits. Alone in a lane, a game
+// would wait on its own results. Here its players take two lanes and move at
+// once, the smaller padded with actions that it never plays.
+type Pair struct {
+	routines *routines
+	turn     laneTurn
+	states   [2]State
+}
+
+// NewPair returns the game at step 0.
+func (isa ISA) NewPair(s *Seating) *Pair {
+	actions := max(s.Game.Dims())
+	memory := newArena(10, PairLanes*(actions*actions+7*actions+3))
+	take := func(vectors int) []float64 { return memory.take(vectors * PairLanes) }
+	pair := &Pair{routines: &routinesOf[isa], turn: newLaneTurn(actions, actions, take)}
+	t := &pair.turn
+	t.played, t.next, t.least = take(actions), take(actions), take(1)
+	for _, p := range game.Players {
+		t.seat(int(p), s, p)
+		for j := range actions {
+			for i := s.Game.Space(p).Dim; i < actions; i++ {
+				t.table[(j*actions+i)*PairLanes+int(p)] = excluded
+			}
+		}
+		// Each player's view begins at its own lane. The last lanes are idle.
+		pair.states[p] = State{t.played[p:], t.secondary[p:], t.utility[p:], t.sums[p : len(t.sums)-1+int(p)]}
+	}
+	copy(t.next, t.secondary)
+	pair.Advance(1)
+	t.rewind()
+	return pair
+}
+
+// Advance plays more steps.
+func (p *Pair) Advance(steps int) {
+	if steps > 0 {
+		p.routines.pairSteps(&p.turn, steps)
+	}
+}
+
+// State returns a player's vectors.
+func (p *Pair) State(player game.Player) *State { return &p.states[player] }
+
+// LeastGap returns the least Nash gap of any step so far.
+func (p *Pair) LeastGap(int) float64 { return p.turn.least[0] }
