@@ -1,19 +1,74 @@
 // Package learners holds the built-in algorithms, and finds them by name.
+//
+// [Weighted], [SmoothEntropy] and [OMWU] are optimistic mirror descent with
+// other regularizers than that of [core.OGD]. [GD], [MWU], [RMPlus] and
+// [PRMPlus] are controls, to which the claims about OMD do not apply. All are
+// written on the public API of core, as a user's own would be.
 package learners
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/internal/spec"
 	"github.com/omd/omd/internal/suggest"
 )
 
-// Names lists the built-in algorithms.
-func Names() []string { return []string{"ogd"} }
+// listings gives each algorithm with its default parameters, and how to read others.
+var listings = []struct {
+	defaults core.Algorithm
+	parse    func(text string) (core.Algorithm, error)
+}{
+	{core.OGD(), nil},
+	{Weighted(), parseWeighted},
+	{SmoothEntropy(DefaultShift), parseSmoothEntropy},
+	{OMWU(), nil},
+	{GD(), nil},
+	{MWU(), nil},
+	{RMPlus(), nil},
+	{PRMPlus(), nil},
+}
 
-// Parse returns the algorithm that a spec names.
-func Parse(text string) (core.Algorithm, error) {
-	if spec.Name(text) != "ogd" {
-		return core.Algorithm{}, suggest.Unknown("learner", spec.Name(text), Names())
+// Names lists the built-in algorithms.
+func Names() []string {
+	names := make([]string, len(listings))
+	for k, l := range listings {
+		names[k] = spec.Name(l.defaults.Name)
 	}
-	return core.OGD(), spec.Apply(text)
+	return names
+}
+
+// Parse returns the algorithm that a spec names, such as "omwu" or
+// "smooth-entropy:d=0.01". Every built-in algorithm's Name is such a spec.
+func Parse(text string) (core.Algorithm, error) {
+	k := slices.Index(Names(), spec.Name(text))
+	switch {
+	case k < 0:
+		return core.Algorithm{}, suggest.Unknown("learner", spec.Name(text), Names())
+	case listings[k].parse == nil:
+		return listings[k].defaults, spec.Apply(text)
+	}
+	return listings[k].parse(text)
+}
+
+// within refuses a parameter that is out of its range.
+func within(learner, what string, v, least, most float64) error {
+	if v >= least && v <= most {
+		return nil
+	}
+	return fmt.Errorf("%s: %s is %g: it must be from %g to %g", learner, what, v, least, most)
+}
+
+// decision is an infoset without its names, so that more of them fit in cache.
+type decision struct{ parent, first, end int32 }
+
+// decisions lists a set's infosets. A simplex's has the parent game.NoParent.
+func decisions(set core.StrategySet) []decision {
+	all := make([]decision, len(set.Infosets))
+	for k := range all {
+		h := &set.Infosets[k]
+		all[k] = decision{int32(h.Parent), int32(h.First), int32(h.End)}
+	}
+	return all
 }

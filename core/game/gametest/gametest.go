@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"pgregory.net/rapid"
@@ -190,4 +191,25 @@ func OneMoveEach(matrix *game.Game) (*game.Game, error) {
 		root.Children = append(root.Children, row)
 	}
 	return game.NewTree(context.Background(), root)
+}
+
+// Vertices lists every pure strategy of a small space, in sequence form.
+func Vertices(space *game.Space) [][]float64 {
+	vertices := [][]float64{make([]float64, space.Dim)}
+	space.Realize(vertices[0])
+	for k := range space.Infosets {
+		h := &space.Infosets[k]
+		for _, x := range vertices {
+			if h.Mass(x) == 0 {
+				continue
+			}
+			for i := h.First + 1; i < h.End; i++ {
+				other := slices.Clone(x)
+				other[i] = 1
+				vertices = append(vertices, other)
+			}
+			x[h.First] = 1
+		}
+	}
+	return vertices
 }

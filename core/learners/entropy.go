@@ -1,0 +1,142 @@
+package learners
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+)
+
+// OMWU returns optimistic multiplicative weights: OMD with [Entropy].
+func OMWU() core.Algorithm { return core.Algorithm{Name: "omwu", Regularizer: Entropy} }
+
+// Entropy returns the regularizer Σxᵢ·log xᵢ, which is not smooth. On a tree it
+// is dilated: M²·Σxᵢ·log(xᵢ/x_parent), where M is the most non-empty sequences
+// in a pure strategy. That weight makes it 1-strongly convex in the ℓ₁ norm.
+//
+// Its mirror is the weight times the logarithm of each action's probability at
+// its infoset, which stays finite long after the probability has underflowed.
+func Entropy(set core.StrategySet) (core.Regularizer, error) {
+	most := 1.0
+	if !set.IsSimplex() {
+		most = max(1, set.Radius(core.Norm{L1: true})-1)
+	}
+	return entropy{set, decisions(set), most * most}, nil
+}
+
+type entropy struct {
+	set       core.StrategySet
+	decisions []decision
+	weight    float64
+}
+
+func (entropy) Norm() core.Norm     { return core.Norm{L1: true} }
+func (entropy) Smoothness() float64 { return math.Inf(1) }
+
+// Range is the largest surprise of a pure strategy under the start.
+func (e entropy) Range(start []float64) float64 {
+	if !(slices.Min(start) > 0) {
+		return math.Inf(1)
+	}
+	surprise := make([]float64, len(start))
+	e.Mirror(surprise, start)
+	floats.Scale(-1, surprise)
+	return max(0, e.set.BestValue(surprise, surprise))
+}
+
+func (e entropy) Mirror(dst, x []float64) {
+	for k := len(e.decisions) - 1; k >= 0; k-- {
+		h := e.decisions[k]
+		total := floats.Sum(x[h.first:h.end])
+		for i := h.first; i < h.end; i++ {
+			dst[i] = e.weight * math.Log(x[i]/total)
+		}
+	}
+	if !e.set.IsSimplex() {
+		dst[0] = 0
+	}
+}
+
+// NewProx takes a softmax at each infoset, and passes its value to the parent.
+func (e entropy) NewProx() core.Prox {
+	logits, inverse := make([]float64, e.set.Dim), 1/e.weight
+	return func(x, mirror, centre, u []float64, eta float64) {
+		z := mirror
+		if z == nil {
+			z = logits
+		}
+		floats.AddScaledTo(z, centre, eta, u)
+		for k := len(e.decisions) - 1; k >= 0; k-- {
+			h := e.decisions[k]
+			value := z[h.first]
+			if h.end-h.first == 1 {
+				x[h.first], z[h.first] = 1, 0
+			} else {
+				top, total := softmax(x[h.first:h.end], z[h.first:h.end], inverse)
+				if h.parent <= 0 && mirror == nil {
+					continue
+				}
+				excess := e.weight * math.Log(total)
+				for i := h.first; i < h.end; i++ {
+					z[i] = z[i] - top - excess
+				}
+				value = top + excess
+			}
+			if h.parent > 0 {
+				z[h.parent] += value
+			}
+		}
+		if !e.set.IsSimplex() {
+			z[0] = 0
+		}
+		realize(x, e.decisions)
+	}
+}
+
+// softmax writes exp(scale·(z − top))/total to p, where top is the largest z.
+func softmax(p, z []float64, scale float64) (top, total float64) {
+	top = z[0]
+	for _, v := range z[1:] {
+		if v > top {
+			top = v
+		}
+	}
+	for i, v := range z {
+		p[i] = exp(scale * (v - top))
+		total += p[i]
+	}
+	share := 1 / total
+	for i := range p {
+		p[i] *= share
+	}
+	return top, total
+}
+
+// exp is math.Exp for x ≤ 0. It is quick at both ends, where most logits are
+// once play has settled, and leaves no subnormal numbers to slow later products.
+func exp(x float64) float64 {
+	switch {
+	case x == 0:
+		return 1
+	case x < -708:
+		return 0
+	}
+	return math.Exp(x)
+}
+
+// realize is game.Space.Realize on the compact list.
+func realize(x []float64, decisions []decision) {
+	if len(decisions) == 1 && decisions[0].parent == game.NoParent {
+		return
+	}
+	x[0] = 1
+	for _, h := range decisions {
+		mass := x[h.parent]
+		for i := h.first; i < h.end; i++ {
+			x[i] *= mass
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package learners
+
+import (
+	"slices"
+
+	"github.com/omd/omd/core"
+)
+
+// RMPlus returns regret matching⁺ at every infoset, which on a tree is CFR⁺ with
+// simultaneous moves and even averaging. It has no step size. An infoset without
+// positive regret plays as the start does.
+func RMPlus() core.Algorithm { return regretMatching("rm+", false) }
+
+// PRMPlus returns predictive regret matching⁺, which on a tree is predictive
+// CFR⁺. It is [RMPlus] playing as if the last utility were about to repeat.
+func PRMPlus() core.Algorithm { return regretMatching("prm+", true) }
+
+func regretMatching(name string, predictive bool) core.Algorithm {
+	return core.Algorithm{Name: name, Control: true, New: func(seat core.Seat) (core.Learner, error) {
+		start := seat.Set.Behaviour(seat.Start)
+		return &matcher{
+			decisions: decisions(seat.Set), predictive: predictive,
+			start: start, behaviour: slices.Clone(start),
+			regret: make([]float64, len(start)), value: make([]float64, len(start)),
+		}, nil
+	}}
+}
+
+type matcher struct {
+	decisions        []decision
+	predictive       bool
+	start, behaviour []float64 // the behaviour is that of the next strategy
+	regret, value    []float64
+}
+
+func (m *matcher) Prime(u []float64) {
+	if m.predictive {
+		m.anticipate(u)
+	}
+}
+
+func (m *matcher) Propose(x []float64) {
+	copy(x, m.behaviour)
+	realize(x, m.decisions)
+}
+
+// Observe adds each action's counterfactual regret.
+func (m *matcher) Observe(u []float64) {
+	copy(m.value, u)
+	for k := len(m.decisions) - 1; k >= 0; k-- {
+		h := m.decisions[k]
+		earned := m.value[h.first]
+		if h.end-h.first > 1 {
+			earned = m.earned(h)
+			total := m.addRegrets(m.regret, h, earned)
+			if !m.predictive {
+				m.match(h, m.regret, total)
+			}
+		}
+		if h.parent > 0 {
+			m.value[h.parent] += earned
+		}
+	}
+	if m.predictive {
+		m.anticipate(u)
+	}
+}
+
+// anticipate matches the regrets that u would leave. Each infoset values its
+// actions by the new behaviour below it.
+func (m *matcher) anticipate(u []float64) {
+	copy(m.value, u)
+	for k := len(m.decisions) - 1; k >= 0; k-- {
+		h := m.decisions[k]
+		if h.end-h.first > 1 {
+			m.match(h, m.behaviour, m.addRegrets(m.behaviour, h, m.earned(h)))
+		}
+		if h.parent > 0 {
+			m.value[h.parent] += m.earned(h)
+		}
+	}
+}
+
+func (m *matcher) earned(h decision) (total float64) {
+	for i := h.first; i < h.end; i++ {
+		total += m.behaviour[i] * m.value[i]
+	}
+	return total
+}
+
+// addRegrets writes to dst the positive part of the regrets after one more
+// step, and returns their sum.
+func (m *matcher) addRegrets(dst []float64, h decision, earned float64) (total float64) {
+	for i := h.first; i < h.end; i++ {
+		r := max(0, m.regret[i]+(m.value[i]-earned))
+		dst[i], total = r, total+r
+	}
+	return total
+}
+
+func (m *matcher) match(h decision, regret []float64, total float64) {
+	if total == 0 {
+		copy(m.behaviour[h.first:h.end], m.start[h.first:h.end])
+		return
+	}
+	for i := h.first; i < h.end; i++ {
+		m.behaviour[i] = regret[i] / total
+	}
+}
