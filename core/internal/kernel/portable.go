@@ -84,7 +84,8 @@ func keepSupportPortable(p *projection) int {
 // findSupportPortable raises shift, which must not be above its final value,
 // until the entries above it settle (Michelot's method). It fills out and share.
 func findSupportPortable(p *projection) {
-	shift, size := p.shift, 0
+	var size int
+	shift := p.shift
 	for last := math.MaxInt; ; last = size {
 		sum := 0.0
 		size = 0
