@@ -1,0 +1,70 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+)
+
+// Against plays one learner against the utilities u⁰, u¹, …, uᵀ and judges the
+// claims that do not need SelfPlay. A seat comes from core.NewSetup, for any
+// game with the wanted strategy set. L is the largest dual norm met so far.
+func Against(seat core.Seat, algorithm core.Algorithm, utilities [][]float64, options Options) (Verdicts, error) {
+	if len(utilities) == 0 {
+		return nil, errors.New("there are no utilities: even a run of no steps needs u⁰")
+	}
+	n, p := seat.Set.Dim, newPlayer(seat)
+	for t, u := range utilities {
+		if len(u) != n {
+			return nil, fmt.Errorf("utility %d has %d entries, but the strategy set needs %d", t, len(u), n)
+		}
+		if slices.ContainsFunc(u, func(v float64) bool { return !(math.Abs(v) <= game.MaxPayoff) }) {
+			return nil, fmt.Errorf("utility %d has an entry that is not a number within ±%g", t, game.MaxPayoff)
+		}
+		p.utilities.typical = max(p.utilities.typical, p.norm.Dual(u))
+	}
+	p.utilities.absolute = p.utilities.typical
+	v := &Verifier{setup: core.Setup{Algorithm: algorithm}, options: options, players: []player{p}}
+	if err := v.prepare(); err != nil {
+		return nil, err
+	}
+	learner, err := algorithm.NewLearner(seat)
+	if err != nil {
+		return nil, err
+	}
+	if err := v.Observe(playAgainst(learner, seat.Start, utilities)); err != nil {
+		return nil, err
+	}
+	return v.Verdicts(), nil
+}
+
+// playAgainst returns the whole run as player 1's part of a block.
+func playAgainst(learner core.Learner, start []float64, utilities [][]float64) *core.Block {
+	n := len(start)
+	b := &core.Block{Steps: len(utilities) - 1}
+	b.Played[0] = core.Series{Dim: n, Data: make([]float64, n*len(utilities))}
+	b.Utility[0] = core.Series{Dim: n, Data: slices.Concat(utilities...)}
+	mirror, hasSecondary := learner.(core.MirrorLearner)
+	if hasSecondary {
+		b.Secondary[0] = core.Series{Dim: n, Data: make([]float64, n*len(utilities))}
+	}
+	u := make([]float64, n)
+	for t := range utilities {
+		copy(u, utilities[t])
+		if t == 0 {
+			copy(b.Played[0].Row(0), start)
+			learner.Prime(u)
+		} else {
+			learner.Propose(b.Played[0].Row(t))
+			learner.Observe(u)
+		}
+		if hasSecondary {
+			copy(b.Secondary[0].Row(t), mirror.Secondary())
+		}
+	}
+	return b
+}

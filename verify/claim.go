@@ -1,0 +1,181 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/omd/omd/internal/suggest"
+)
+
+// Claim is a statement about a run, such as one of the paper's lemmas.
+type Claim struct {
+	ID         string
+	Statement  string
+	Hypotheses string // in words; Check enforces them
+	Constants  []Constant
+	Needs      Needs
+	Kind       Kind
+	// InPayoffs says that the two sides are payoffs or regrets, so that verdicts
+	// convert them back to the user's units.
+	InPayoffs bool
+	// Symmetric says that Check covers both players at once. Otherwise it is
+	// called for each player in the role of Step.X.
+	Symmetric bool
+	// Final checks only the last step, and not every prefix of the run.
+	Final bool
+	// Check states the hypotheses and the conclusion at one step.
+	Check func(s *Step)
+	// Remedy, if set, is called at the last step of a vacuous run. It returns a
+	// normalized η and a T that would exercise the claim, or zeros if none would.
+	Remedy func(s *Step) (eta, steps float64)
+
+	measured string // the constant that Measuring chose
+	audits   audit
+}
+
+// Constant is a named number in a claim.
+type Constant struct {
+	Name  string
+	Value float64
+	// About says where the number stands in the statement.
+	About string
+	// Sense says which way the claim gets weaker.
+	Sense Sense
+}
+
+// Sense is how a claim depends on a constant.
+type Sense int
+
+// The senses. Only the first two have a best value.
+const (
+	LargerIsWeaker Sense = iota
+	SmallerIsWeaker
+	Parameter // the claim is made for every value
+)
+
+// Needs is the set of conditions without which a claim is inapplicable.
+type Needs uint
+
+// The conditions.
+const (
+	// OMD is a learner that claims to be the paper's: not a core.Algorithm
+	// marked as a Control.
+	OMD Needs = 1 << iota
+	// SelfPlay is a game, as opposed to arbitrary utilities.
+	SelfPlay
+	// Smooth is a regularizer with a finite G.
+	Smooth
+	// Secondary is a learner with a secondary sequence x̂. OMD implies it.
+	Secondary
+)
+
+// Kind says what a verdict reports beside its status.
+type Kind int
+
+// The kinds of claim.
+const (
+	Bound    Kind = iota // an inequality: its tightness
+	Equation             // its largest residual
+	Theorem              // the promised regret per step, and the achieved one
+)
+
+// audit is the set of costly measurements that only one built-in claim reads.
+type audit uint
+
+const (
+	auditUpdate audit = 1 << iota
+	auditJoint
+)
+
+// Claims returns the paper's claims, in the order of its proof.
+func Claims() []Claim { return slices.Clone(paperClaims) }
+
+var paperClaims = []Claim{
+	update, cceRegret, rvu, rvuBimatrix, stepSize, stability, fixedPoint, coupling,
+	pathLength, leaderRegret, followerRegret, negativeRegret, dichotomy, mostIterates,
+}
+
+// IDs returns the ids of the paper's claims.
+func IDs() []string {
+	ids := make([]string, len(paperClaims))
+	for i, c := range paperClaims {
+		ids[i] = c.ID
+	}
+	return ids
+}
+
+// Lookup returns the paper's claim with this id.
+func Lookup(id string) (Claim, error) {
+	if i := slices.IndexFunc(paperClaims, func(c Claim) bool { return c.ID == id }); i >= 0 {
+		return paperClaims[i], nil
+	}
+	return Claim{}, suggest.Unknown("claim", id, IDs())
+}
+
+// Select returns the paper's claims with these ids.
+func Select(ids ...string) ([]Claim, error) {
+	claims := make([]Claim, len(ids))
+	for i, id := range ids {
+		var err error
+		if claims[i], err = Lookup(id); err != nil {
+			return nil, err
+		}
+	}
+	return claims, nil
+}
+
+// Constant returns the claim's constant of this name.
+func (c Claim) Constant(name string) (Constant, error) {
+	if i := c.index(name); i >= 0 {
+		return c.Constants[i], nil
+	}
+	if len(c.Constants) == 0 {
+		return Constant{}, fmt.Errorf("%s has no constants", c.ID)
+	}
+	var names []string
+	for _, k := range c.Constants {
+		names = append(names, k.Name)
+	}
+	return Constant{}, fmt.Errorf("%s has no constant %q: choose from %s", c.ID, name, strings.Join(names, ", "))
+}
+
+func (c *Claim) index(name string) int {
+	for i := range c.Constants {
+		if c.Constants[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// With returns the claim with one constant changed.
+func (c Claim) With(name string, value float64) (Claim, error) {
+	k, err := c.Constant(name)
+	switch {
+	case err != nil:
+		return Claim{}, err
+	case !(value >= 0) || math.IsInf(value, 0):
+		return Claim{}, fmt.Errorf("%s of %s is %g: it must be finite and not negative", name, c.ID, value)
+	case k.Sense == Parameter && c.ID == mostIterates.ID && (value == 0 || value >= 1):
+		return Claim{}, fmt.Errorf("%s of %s is %g: it must be between 0 and 1", name, c.ID, value)
+	}
+	c.Constants = slices.Clone(c.Constants)
+	c.Constants[c.index(name)].Value = value
+	return c, nil
+}
+
+// Measuring returns the claim set to also report, as Verdict.Best, the
+// strongest value of one constant that the run does not refute.
+func (c Claim) Measuring(name string) (Claim, error) {
+	k, err := c.Constant(name)
+	if err != nil {
+		return Claim{}, err
+	}
+	if k.Sense == Parameter {
+		return Claim{}, fmt.Errorf("%s of %s is a free parameter, and has no best value", name, c.ID)
+	}
+	c.measured = name
+	return c, nil
+}

@@ -1,0 +1,96 @@
+package verify
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+)
+
+// joint sums xᵗ ⊗ yᵗ on the game's cells, as a route to the CCE gap that uses
+// no utility vector. Unlike core.Joint it fits any tree.
+type joint struct {
+	game   *game.Game
+	cells  [][2]int32 // of a tree
+	weight []float64  // in the order of Game.Cells
+	// A tree's cells do not determine the marginals, so those are summed too.
+	marginals [2][]float64
+}
+
+func newJoint(g *game.Game) *joint {
+	n, m := g.Dims()
+	j := &joint{game: g, marginals: [2][]float64{make([]float64, n), make([]float64, m)}}
+	if !g.IsTree() {
+		j.weight = make([]float64, n*m)
+		return j
+	}
+	for c := range g.Cells() {
+		j.cells = append(j.cells, [2]int32{int32(c.Row), int32(c.Col)})
+	}
+	j.weight = make([]float64, len(j.cells))
+	return j
+}
+
+func (j *joint) observe(b *core.Block) {
+	xs, ys := &b.Played[game.X], &b.Played[game.Y]
+	n, m := xs.Dim, ys.Dim
+	if !j.game.IsTree() && n*m <= inlineCells {
+		for cell := range j.weight {
+			x, y, sum := xs.Data[n+cell/m:(b.Steps+1)*n], ys.Data[m+cell%m:], 0.0
+			for i, k := 0, 0; i < len(x); i, k = i+n, k+m {
+				sum += x[i] * y[k]
+			}
+			j.weight[cell] += sum
+		}
+		return
+	}
+	for k := 1; k <= b.Steps; k++ {
+		x, y := xs.Row(k), ys.Row(k)
+		if !j.game.IsTree() {
+			for i, mass := range x {
+				if mass != 0 {
+					floats.AddScaled(j.weight[i*m:][:m], mass, y)
+				}
+			}
+			continue
+		}
+		for i, c := range j.cells {
+			j.weight[i] += x[c[0]] * y[c[1]]
+		}
+		floats.Add(j.marginals[game.X], x)
+		floats.Add(j.marginals[game.Y], y)
+	}
+}
+
+// gap returns the CCE gap of the average over this many steps, in the user's
+// units.
+func (j *joint) gap(steps int64) float64 {
+	g, marginals := j.game, j.marginals
+	if !g.IsTree() {
+		clear(marginals[game.X])
+		clear(marginals[game.Y])
+	}
+	var payoff [2]total
+	k := 0
+	for c := range g.Cells() {
+		if w := j.weight[k]; w != 0 {
+			payoff[game.X].add(w * c.Payoff[game.X])
+			payoff[game.Y].add(w * c.Payoff[game.Y])
+			if !g.IsTree() {
+				marginals[game.X][c.Row] += w
+				marginals[game.Y][c.Col] += w
+			}
+		}
+		k++
+	}
+	gap := math.Inf(-1)
+	for _, p := range game.Players {
+		u := slices.Clone(marginals[p])
+		g.Utility(p, u, marginals[p.Other()])
+		gap = max(gap, g.Space(p).BestValue(u, u)-payoff[p].value())
+	}
+	return gap / float64(steps)
+}

@@ -1,0 +1,148 @@
+package verify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/omd/omd/core/game"
+)
+
+// This file is the error model that docs/claims.md describes. Every tolerance
+// comes from these bounds, through the arithmetic of Quantity.
+
+// InputError bounds how far player p's iterates at step t, as given, are from
+// those that the learner held, in the norm of its regularizer. It must not
+// decrease with t. A secondary sequence that the verifier rebuilds needs none.
+type InputError func(p game.Player, t int64) (played, secondary float64)
+
+const (
+	// stepRoundings is the allowance, in ulps, for the few operations that a
+	// step spends on each coordinate beside its long sums.
+	stepRoundings = 4
+	// underflow is the probability below which a logarithm is not trusted.
+	underflow = 1e-280
+	// logRange is the most by which such a logarithm exceeds log 2.
+	logRange = 1100
+)
+
+// errorBounds holds one player's absolute errors at a step, in the user's units.
+type errorBounds struct {
+	utility   float64 // of uᵗ, in the dual norm
+	move      float64 // of a distance between played iterates
+	secondary float64 // of a distance that involves x̂
+	gap       float64
+	// The regret at T is off by up to T·(regret + T·regretGrowth).
+	regret, regretGrowth float64
+	relative             float64 // of a sum of terms that are not negative
+
+	infeasible, optimality, prox float64 // of the residuals of OMD's definition
+}
+
+// stepErrors holds the errors of the learner's own arithmetic in one step.
+type stepErrors struct {
+	primal float64 // distance of an iterate from the exact prox step
+	dual   float64 // the same for its mirror, ∇R
+	growth float64 // what dual gains with each step, as logits grow
+	mirror float64 // bounds the dual norm of a mirror
+	mass   float64 // the largest ℓ₁ norm of a strategy
+	ones   float64 // the dual norm of (1, …, 1)
+}
+
+func (p *player) stepErrors(precision float64) (e stepErrors) {
+	n, push := float64(p.Set.Dim), p.Eta*p.utilities.absolute
+	scratch := make([]float64, p.Set.Dim)
+	for i := range scratch {
+		scratch[i] = 1
+	}
+	e.ones = p.norm.Dual(scratch)
+	e.mass = p.Set.BestValue(scratch, scratch)
+	unit := stepRoundings * precision
+	if !p.smooth() {
+		// A softmax has a small relative error in each coordinate.
+		p.Regularizer.Mirror(scratch, p.Set.Uniform())
+		e.mirror = p.norm.Dual(scratch) + e.mass*e.mass
+		e.primal = unit * (n + 4) * p.radius * (1 + push)
+		e.dual = unit * ((n+logRange)*e.mirror + n*push)
+		e.growth = unit * 2 * push * e.mass
+		return e
+	}
+	// A projection sums up to n numbers, and the sum's error reaches every
+	// coordinate. Uneven weights magnify that.
+	p.Regularizer.Mirror(scratch, p.Set.FirstActions())
+	e.mirror = p.norm.Dual(scratch) + p.radius
+	spread := 1.0
+	if w := p.norm.Weights; w != nil && !p.norm.L1 {
+		spread = math.Sqrt(slices.Max(w) / slices.Min(w))
+	}
+	e.primal = unit * n * math.Sqrt(n) * spread * (e.mirror + push)
+	e.dual = p.smoothness * e.primal
+	return e
+}
+
+func (v *Verifier) precision() float64 { return cmp.Or(v.options.Precision, ulp) }
+
+// inputErrors returns the errors of a player's iterates as given, and of the
+// utility that the verifier computes from the opponent's.
+func (v *Verifier) inputErrors(p *player, t int64) (played, secondary, utility float64) {
+	utility = float64(p.utilities.terms) * v.precision() * p.utilities.absolute
+	if given := v.options.InputError; given != nil {
+		played, secondary = given(p.Player, t)
+		if v.game != nil {
+			opposite, _ := given(p.Player.Other(), t)
+			utility += v.operatorNorm(p).hi * opposite
+		}
+	}
+	if p.rebuilt {
+		secondary = played + float64(t)*(2*v.stepErrors[v.seatOf(p)].primal+p.Eta*utility)
+	}
+	return played, secondary, utility
+}
+
+func (v *Verifier) seatOf(p *player) int { return min(int(p.Player), len(v.players)-1) }
+
+func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
+	if v.exact {
+		return e
+	}
+	p, own := &v.players[seat], &v.stepErrors[seat]
+	played, secondary, utility := v.inputErrors(p, t)
+	given, size := max(played, secondary), p.utilities.absolute
+	step := own.primal + p.Eta*utility
+
+	e.utility = utility
+	// A move is bounded by way of three prox steps.
+	e.move, e.secondary = 3*step+2*played, 3*step+2*given
+	e.gap = p.diameter*utility + size*(own.primal+played)
+	e.relative = float64(window+p.Set.Dim) * ulp
+	// An inexact step is an exact one for a utility that is off by dual/η.
+	e.regret = e.gap + 2*p.diameter*own.dual/p.Eta + e.relative*p.radius*size
+	e.regretGrowth = p.diameter * own.growth / p.Eta
+
+	e.infeasible = own.ones * (own.primal + given)
+	e.optimality = p.diameter * (p.Eta*utility + 2*own.dual)
+	if p.smooth() {
+		e.optimality += 2*p.diameter*p.smoothness*given + (p.Eta*size+2*own.mirror)*(own.primal+given)
+	} else {
+		// A step multiplies a small probability, and its error, by up to gain.
+		gain := 2 * own.mass * math.Exp(2*p.Eta*size*own.mass)
+		e.prox = 2*step + given + gain*(secondary+float64(p.Set.Dim)*underflow)
+	}
+	return e
+}
+
+// reachError bounds the error of Ω_R measured from the given x̂⁰.
+func (v *Verifier) reachError(p *player, start []float64) float64 {
+	own := &v.stepErrors[v.seatOf(p)]
+	played, secondary, _ := v.inputErrors(p, 0)
+	err, given := p.diameter*own.dual, max(played, secondary)
+	switch {
+	case v.exact:
+		return float64(p.Set.Dim) * ulp * p.radius * p.radius
+	case given == 0:
+		return err
+	case p.smooth():
+		return err + p.diameter*p.smoothness*given
+	}
+	return err + p.diameter*own.mirror*given/max(slices.Min(start)-given, 0)
+}

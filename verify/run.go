@@ -1,0 +1,57 @@
+package verify
+
+import (
+	"context"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+)
+
+// Report is a run with its verdicts.
+type Report struct {
+	Setup  core.Setup
+	Result core.Result
+	// Unit is L, the bound on the utilities by which the claims are normalized.
+	Unit   float64
+	Claims Verdicts
+}
+
+// Run plays the game and judges the claims at every step. If the context ends
+// or an observer fails, it returns the error beside the report of the steps
+// played.
+func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options Options, observers ...core.Observer) (*Report, error) {
+	var mutation Mutation
+	if options.Mutation != "" {
+		var err error
+		if mutation, err = LookupMutation(options.Mutation); err != nil {
+			return nil, err
+		}
+		if c.Algorithm, err = mutation.Algorithm(g, c.Algorithm); err != nil {
+			return nil, err
+		}
+	}
+	run, err := core.NewRun(g, c)
+	if err != nil {
+		return nil, err
+	}
+	v, err := New(run.Setup(), options)
+	if err != nil {
+		return nil, err
+	}
+	v.mutation = mutation
+	err = run.Advance(ctx, steps, append([]core.Observer{v}, observers...)...)
+	result := run.Result()
+	if mutation.report != nil {
+		mutation.report(&result)
+	}
+	return v.Report(result), err
+}
+
+// Report returns the verdicts on a run that the verifier has observed to its
+// end. The claim cce-regret then also checks the result's regrets and CCE gap.
+func (v *Verifier) Report(result core.Result) *Report {
+	r := &Report{Setup: v.setup, Result: result, Unit: v.Unit()}
+	v.reported = &r.Result
+	r.Claims = v.Verdicts()
+	return r
+}

@@ -1,0 +1,158 @@
+package verify
+
+import "math"
+
+// column names one measurement of one player at one step, in the user's units.
+type column int
+
+const (
+	// Squared distances.
+	colMove column = iota
+	colLead
+	colLag
+	colSecondaryMove
+	colGap
+	colRegret
+	// Residuals of OMD's definition. Only their largest values matter.
+	colInfeasible
+	colPlayedResidual
+	colSecondaryResidual
+	colProxResidual
+	// These are monotone in t.
+	colSigma
+	colPath
+	colSquaredPath
+	colVariation
+	colTopUtility // the largest squared dual norm so far
+	colWorstGap
+	colLeastGap // of the pair, kept in player 1's rows
+	columns
+
+	firstResidual = colInfeasible
+	firstMonotone = colSigma
+)
+
+type row [columns]float64
+
+const (
+	// window is how many steps are measured before they are judged. Sums are
+	// plain within a window and compensated across windows.
+	window = 1024
+	// chunk is the shortest span whose ranges are stored.
+	chunk = 16
+)
+
+// sheet holds one player's measurements over a window.
+type sheet struct {
+	rows   []row
+	chunks []hull
+}
+
+// hull is the range of each column over a span of steps.
+type hull struct{ lo, hi row }
+
+// summarize stores the range of each whole chunk.
+func (s *sheet) summarize() {
+	count := len(s.rows) / chunk
+	if cap(s.chunks) < count {
+		s.chunks = make([]hull, count)
+	}
+	s.chunks = s.chunks[:count]
+	for k := range s.chunks {
+		s.chunks[k].cover(s.rows[k*chunk:][:chunk])
+	}
+}
+
+// cover sets the ranges of the columns that are not monotone. A NaN need not be
+// kept, since one in an iterate stays in the sums.
+func (h *hull) cover(rows []row) {
+	for c := range firstResidual {
+		lo, hi := rows[0][c], rows[0][c]
+		for k := 1; k < len(rows); k++ {
+			lo, hi = smaller(lo, rows[k][c]), larger(hi, rows[k][c])
+		}
+		h.lo[c], h.hi[c] = lo, hi
+	}
+	// Residuals are noise, so branches would be mispredicted. Their bits are
+	// ordered as they are, and the negative ones, which pass, come first.
+	var a, b, c, d int64
+	for k := range rows {
+		r := &rows[k]
+		a, b = max(a, bits(r[colInfeasible])), max(b, bits(r[colPlayedResidual]))
+		c, d = max(c, bits(r[colSecondaryResidual])), max(d, bits(r[colProxResidual]))
+	}
+	for i, top := range [...]int64{a, b, c, d} {
+		h.hi[firstResidual+column(i)] = math.Float64frombits(uint64(top))
+	}
+}
+
+func bits(v float64) int64 { return int64(math.Float64bits(v)) }
+
+// span sets h to the ranges over rows from to end−1. Unless the span is within
+// one chunk, it starts at the start of one.
+func (s *sheet) span(h *hull, from, end int) {
+	chunks := s.chunks[:0]
+	if end-from >= chunk {
+		chunks = s.chunks[from/chunk : end/chunk]
+	}
+	if rest := s.rows[from+len(chunks)*chunk : end]; len(rest) > 0 {
+		h.cover(rest)
+	} else {
+		*h = chunks[0]
+	}
+	for k := range chunks {
+		for c := range firstMonotone {
+			h.lo[c], h.hi[c] = smaller(h.lo[c], chunks[k].lo[c]), larger(h.hi[c], chunks[k].hi[c])
+		}
+	}
+	for c := firstMonotone; c < columns; c++ {
+		h.lo[c], h.hi[c] = s.rows[from][c], s.rows[end-1][c]
+	}
+	h.lo[colLeastGap], h.hi[colLeastGap] = h.hi[colLeastGap], h.lo[colLeastGap]
+}
+
+// total is a sum with the rounding error that it lost.
+type total struct{ sum, lost float64 }
+
+func (t *total) add(term float64) {
+	old := t.sum
+	t.sum += term
+	taken := t.sum - old
+	t.lost += (old - (t.sum - taken)) + (term - taken)
+}
+
+func (t *total) value() float64 { return t.sum + t.lost }
+
+// histogram counts Nash gaps in bins of a fixed relative width.
+type histogram struct {
+	base   int64 // the bin of the floor
+	counts [octaves << binBits]int64
+}
+
+const (
+	binBits = 5
+	octaves = 44
+)
+
+// newHistogram covers gaps up to well above the ceiling.
+func newHistogram(ceiling float64) *histogram {
+	return &histogram{base: bits(math.Ldexp(ceiling, 2-octaves)) >> (52 - binBits)}
+}
+
+func (h *histogram) add(gap float64) {
+	h.counts[min(max(bits(gap)>>(52-binBits)-h.base, 0), int64(len(h.counts)-1))]++
+}
+
+// quantile returns the edges of the first bin by which this share is counted.
+func (h *histogram) quantile(share float64, steps int64) (lo, hi float64) {
+	edge := func(bin int) float64 { return math.Float64frombits(uint64(h.base+int64(bin)) << (52 - binBits)) }
+	bin, seen := 0, h.counts[0]
+	for float64(seen) < share*float64(steps) && bin < len(h.counts)-1 {
+		bin++
+		seen += h.counts[bin]
+	}
+	if bin == 0 {
+		return 0, edge(1)
+	}
+	return edge(bin), edge(bin + 1)
+}

@@ -1,0 +1,138 @@
+package verify
+
+import "math"
+
+const (
+	// blindShare is the share of a claim's scale at which rounding dominates.
+	// Sides that agree within a smaller tolerance are equal, and the claim holds.
+	blindShare = 0.1
+	// metShare is the same for a hypothesis. It is far smaller, because a
+	// hypothesis that is wrongly taken as met could raise a false alarm.
+	metShare = 1e-6
+)
+
+// statement is the state of one call of a claim's Check.
+type statement struct {
+	tally *tally
+	trial *trial // set when only asking whether a value of a constant is refuted
+
+	doubtful bool    // rounding hides whether the hypotheses are met
+	scale    float64 // see Step.Scale
+	part     string
+	open     bool // a span needs a closer look, or a trial is refuted
+
+	explaining bool // collect unmet hypotheses, and judge nothing
+	unmet      []Unmet
+}
+
+// outcome is how one inequality fares, at the worst step of a span.
+type outcome int
+
+const (
+	passed outcome = iota
+	hidden
+	refuted
+)
+
+// Assume states the hypothesis left ≤ right, and reports whether the check
+// should go on. The text is what a vacuous verdict quotes.
+func (s *Step) Assume(text string, left, right Quantity) bool {
+	excess, tolerance := left.lo-right.hi, left.err+right.err
+	switch {
+	case excess > tolerance:
+		s.note(Unmet{Text: text, Left: left.hi, Right: right.hi})
+		return false
+	case !(excess <= -tolerance || tolerance <= metShare*larger(left.size(), right.size())):
+		s.note(Unmet{Text: text, Left: left.hi, Right: right.hi, Hidden: true})
+		s.doubtful = true
+	}
+	return true
+}
+
+// Trivial reports whether ceiling ≤ right, which makes the step vacuous: the
+// ceiling is the most that the left side could be, whatever the learner did.
+func (s *Step) Trivial(text string, ceiling, right Quantity) bool {
+	trivial := ceiling.hi <= right.lo+64*ulp*math.Abs(right.lo)
+	if trivial {
+		s.note(Unmet{Text: text, Left: ceiling.hi, Right: right.hi, Trivial: true})
+	}
+	return trivial
+}
+
+func (s *Step) note(u Unmet) {
+	if s.explaining {
+		s.unmet = append(s.unmet, u)
+	}
+}
+
+// Scale gives the natural size of the next assertions' sides. Where both sides
+// vanish, as at an equilibrium, it tells equality from a result lost in rounding.
+func (s *Step) Scale(size Quantity) { s.scale = size.lo }
+
+// Part names the next assertions, in a claim that makes several.
+func (s *Step) Part(name string) { s.part = name }
+
+// Assert states the conclusion left ≤ right.
+func (s *Step) Assert(left, right Quantity) { s.conclude(s.compare(left, right), left, right) }
+
+// AssertEqual states the conclusion left = right.
+func (s *Step) AssertEqual(left, right Quantity) {
+	s.conclude(max(s.compare(left, right), s.compare(right, left)), left, right)
+}
+
+// Branch is one inequality of a disjunction.
+type Branch struct {
+	Name        string
+	Left, Right Quantity
+}
+
+// AssertEither states that at least one branch holds. The verdict names the
+// first that does, and a violation gives the sides of the second.
+func (s *Step) AssertEither(first, second Branch) {
+	result, taken := s.compare(first.Left, first.Right), first
+	if result != passed {
+		result, taken = min(result, s.compare(second.Left, second.Right)), second
+	}
+	s.Part(taken.Name)
+	s.conclude(result, taken.Left, taken.Right)
+	if result == refuted {
+		taken.Name = "neither"
+	}
+	if s.recording() {
+		s.tally.branch = taken.Name
+		s.tally.promise(s, second.Left, second.Right)
+	}
+}
+
+func (s *Step) compare(left, right Quantity) outcome {
+	excess, tolerance := left.hi-right.lo, left.err+right.err
+	switch {
+	case excess > tolerance:
+		return refuted
+	case excess <= -tolerance && tolerance < math.Inf(1):
+		return passed
+	case excess <= tolerance && tolerance <= blindShare*larger(s.scale, larger(larger(left.lo, -left.hi), larger(right.lo, -right.hi))):
+		return passed
+	}
+	return hidden
+}
+
+// recording reports whether this is a single step that counts for the verdict.
+func (s *Step) recording() bool {
+	return s.first == s.last && s.trial == nil && !s.explaining && !s.doubtful
+}
+
+func (s *Step) conclude(result outcome, left, right Quantity) {
+	if s.doubtful {
+		result = min(result, hidden)
+	}
+	switch {
+	case s.explaining:
+	case s.trial != nil:
+		s.open = s.open || result == refuted || s.first < s.last && result == hidden && !(left.hi <= right.lo) && !s.doubtful
+	case s.first == s.last:
+		s.tally.record(s, result, left, right)
+	default:
+		s.open = s.open || !s.tally.settled(s, result, left, right)
+	}
+}

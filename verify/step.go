@@ -1,0 +1,152 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+)
+
+// Step is what a claim sees of a run at step t = T, and where it makes its
+// statement. Everything is in the paper's normalized units: payoffs are divided
+// by L, the bound on the utilities' dual norms, and η is multiplied by it.
+type Step struct {
+	// X is the player being judged, and Y the opponent. Against arbitrary
+	// utilities Y is nil.
+	X, Y *Side
+
+	verifier    *Verifier
+	sides       [2]Side
+	first, last int64    // the span of steps; equal at a single step
+	unit, per   Quantity // L and 1/L
+	statement
+}
+
+// Side is one player's part of a Step. Norms are those of its regularizer, and
+// sums run over t = 1..T.
+type Side struct {
+	step   *Step
+	player *player
+	lo, hi *row
+	err    *errorBounds
+}
+
+// T returns the number of steps so far.
+func (s *Step) T() Quantity { return Quantity{float64(s.first), float64(s.last), 0} }
+
+// Constant returns the claim's constant of this name. It panics if there is none.
+func (s *Step) Constant(name string) Quantity {
+	i := s.tally.claim.index(name)
+	if i < 0 {
+		panic(fmt.Sprintf("verify: claim %s has no constant %q", s.tally.claim.ID, name))
+	}
+	if s.trial != nil && s.trial.index == i {
+		return Const(s.trial.value)
+	}
+	return Const(s.tally.claim.Constants[i].Value)
+}
+
+// NashGap returns the larger of the two players' Gaps.
+func (s *Step) NashGap() Quantity { return s.X.Gap().Max(s.Y.Gap()) }
+
+// LeastNashGap returns the least NashGap so far.
+func (s *Step) LeastNashGap() Quantity {
+	return s.sides[0].read(colLeastGap, larger(s.X.err.gap, s.Y.err.gap)).Mul(s.per)
+}
+
+// NashGapQuantile returns the least number that the Nash gap has stayed within
+// on this share of the steps, to about 2%. Only a Final claim may call it.
+func (s *Step) NashGapQuantile(share float64) Quantity {
+	if !s.tally.claim.Final {
+		panic("verify: NashGapQuantile needs a Final claim")
+	}
+	lo, hi := s.verifier.gaps.quantile(share, s.last)
+	return within((lo+hi)/2, (hi-lo)/2+larger(s.X.err.gap, s.Y.err.gap)).Mul(s.per)
+}
+
+// Eta returns the player's step size.
+func (p *Side) Eta() Quantity { return p.step.unit.Times(p.player.Eta) }
+
+// Radius returns ‖X‖, the largest norm of a strategy.
+func (p *Side) Radius() Quantity { return p.player.constant(p.player.radius) }
+
+// Diameter returns Ω_X, the largest distance between two strategies.
+func (p *Side) Diameter() Quantity { return p.player.constant(p.player.diameter) }
+
+// Range returns Ω_R, the largest Bregman divergence from the start.
+func (p *Side) Range() Quantity { return p.player.reach }
+
+// Smoothness returns the regularizer's G.
+func (p *Side) Smoothness() Quantity { return p.player.constant(p.player.smoothness) }
+
+// OperatorNorm returns an upper bound of the norm of the player's own payoff
+// matrix: ‖A‖ for player 1 and ‖B‖ for player 2.
+func (p *Side) OperatorNorm() Quantity { return p.step.verifier.operatorNorm(p.player).Mul(p.step.per) }
+
+// LargestGap returns the largest Gap that any play can have. On a tree it is the
+// largest found by local search or met by the run.
+func (p *Side) LargestGap() Quantity {
+	known := p.step.verifier.largestGap(p.player)
+	return Quantity{larger(known, p.lo[colWorstGap]-p.err.gap), larger(known, p.hi[colWorstGap]-p.err.gap), 0}.Mul(p.step.per)
+}
+
+// Move returns ‖xᵗ − xᵗ⁻¹‖.
+func (p *Side) Move() Quantity { return p.distance(colMove, p.err.move) }
+
+// Lead returns ‖xᵗ − x̂ᵗ⁻¹‖.
+func (p *Side) Lead() Quantity { return p.secondary().distance(colLead, p.err.secondary) }
+
+// Lag returns ‖xᵗ − x̂ᵗ‖.
+func (p *Side) Lag() Quantity { return p.secondary().distance(colLag, p.err.secondary) }
+
+// SecondaryMove returns ‖x̂ᵗ − x̂ᵗ⁻¹‖.
+func (p *Side) SecondaryMove() Quantity {
+	return p.secondary().distance(colSecondaryMove, p.err.secondary)
+}
+
+// Gap returns what the player would gain at step t by a best response.
+func (p *Side) Gap() Quantity { return p.read(colGap, p.err.gap).Mul(p.step.per) }
+
+// Regret returns the signed regret.
+func (p *Side) Regret() Quantity {
+	t := float64(p.step.last)
+	return p.read(colRegret, t*(p.err.regret+t*p.err.regretGrowth)).Mul(p.step.per)
+}
+
+// Sigma returns Σ_X = Σ (‖xᵗ − x̂ᵗ‖² + ‖xᵗ − x̂ᵗ⁻¹‖²).
+func (p *Side) Sigma() Quantity { return p.secondary().squares(colSigma, math.Sqrt2*p.err.secondary) }
+
+// PathLength returns Σ‖xᵗ − xᵗ⁻¹‖.
+func (p *Side) PathLength() Quantity {
+	return p.read(colPath, float64(p.step.last)*p.err.move+p.err.relative*p.hi[colPath])
+}
+
+// SquaredPathLength returns Σ‖xᵗ − xᵗ⁻¹‖².
+func (p *Side) SquaredPathLength() Quantity { return p.squares(colSquaredPath, p.err.move) }
+
+// Variation returns Σ‖uᵗ − uᵗ⁻¹‖², in the dual norm.
+func (p *Side) Variation() Quantity {
+	return p.squares(colVariation, 2*p.err.utility).Mul(p.step.per).Mul(p.step.per)
+}
+
+// Drift returns zero, give or take the sum of the errors of all the player's
+// steps. Add it to a bound whose proof telescopes over the iterates.
+func (p *Side) Drift() Quantity { return within(0, float64(p.step.last)*p.err.secondary) }
+
+func (p *Side) read(c column, err float64) Quantity { return rounded(p.lo[c], p.hi[c], err) }
+
+func (p *Side) distance(c column, err float64) Quantity {
+	return rounded(math.Sqrt(p.lo[c]), math.Sqrt(p.hi[c]), err)
+}
+
+// squares reads a sum of T squares, each of a number that is off by up to err.
+func (p *Side) squares(c column, err float64) Quantity {
+	t, sum := float64(p.step.last), p.hi[c]
+	return p.read(c, 2*err*math.Sqrt(t*sum)+t*err*err+p.err.relative*sum)
+}
+
+// secondary makes the claim inapplicable if it reads an x̂ that does not exist.
+func (p *Side) secondary() *Side {
+	if !p.player.hasSecondary {
+		p.step.tally.inapplicable = lacksSecondary
+	}
+	return p
+}

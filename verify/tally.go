@@ -1,0 +1,205 @@
+package verify
+
+import (
+	"math"
+
+	"github.com/omd/omd/core/game"
+)
+
+// Tightness and best constants are exact over the first exactSteps steps. After
+// that a span is skipped unless it could raise them by the share lateSlack.
+// Violations are sought at every step regardless.
+const (
+	exactSteps = 1 << 14
+	earlySlack = 1e-12
+	lateSlack  = 1e-3
+)
+
+func slack(step int64) float64 {
+	if step <= exactSteps {
+		return earlySlack
+	}
+	return lateSlack
+}
+
+// tally is what is known of one claim so far.
+type tally struct {
+	claim        *Claim
+	inapplicable string // the reason, if so
+	exercised    bool   // some step was not vacuous
+
+	violation, blind sighting // the first of each
+	shown            sighting // the tightest step of a Bound; otherwise the latest
+	tightness        float64
+	residual         float64
+
+	branch             string
+	promised, achieved float64
+
+	best trial // of the measured constant, if its index is not negative
+}
+
+// sighting is an assertion at one step, in the user's units.
+type sighting struct {
+	step                   int64 // 0 for none
+	player                 game.Player
+	part                   string
+	left, right, tolerance float64
+}
+
+func newTally(c *Claim) tally {
+	t := tally{claim: c, tightness: math.Inf(-1), promised: math.NaN(), achieved: math.NaN(), best: trial{index: -1}}
+	if c.measured != "" {
+		t.best = trial{index: c.index(c.measured), weakness: strongest}
+	}
+	return t
+}
+
+func (t *tally) units(s *Step) float64 {
+	if t.claim.InPayoffs {
+		return s.unit.hi
+	}
+	return 1
+}
+
+func (t *tally) sight(s *Step, left, right Quantity) sighting {
+	unit := t.units(s)
+	return sighting{s.last, s.X.player.Player, s.part, unit * left.hi, unit * right.hi, unit * (left.err + right.err)}
+}
+
+// precedes reports whether no sighting was made by this step.
+func (v *sighting) precedes(step int64) bool { return v.step == 0 || step < v.step }
+
+// record takes in a single step. Steps may come in any order, and twice.
+func (t *tally) record(s *Step, result outcome, left, right Quantity) {
+	switch {
+	case result == refuted && t.violation.precedes(s.last):
+		t.violation = t.sight(s, left, right)
+	case result == hidden && t.blind.precedes(s.last):
+		t.blind = t.sight(s, left, right)
+	}
+	if s.doubtful {
+		return
+	}
+	t.exercised = true
+	switch t.claim.Kind {
+	case Bound:
+		if ratio := ratioBound(left, right); ratio > t.tightness || ratio == t.tightness && s.last < t.shown.step {
+			t.tightness, t.shown = ratio, t.sight(s, left, right)
+		}
+	case Equation:
+		t.noteResidual(s, left, right)
+	case Theorem:
+		if s.last >= t.shown.step {
+			t.shown = t.sight(s, left, right)
+			t.promise(s, left, right)
+		}
+	}
+}
+
+func (t *tally) promise(s *Step, achieved, promised Quantity) {
+	t.achieved, t.promised = t.units(s)*achieved.hi, t.units(s)*promised.hi
+}
+
+func (t *tally) noteResidual(s *Step, left, right Quantity) {
+	t.residual = max(t.residual, t.units(s)*max(left.hi-right.lo, right.hi-left.lo))
+}
+
+// settled reports whether no step of a span can change the tally.
+func (t *tally) settled(s *Step, worst outcome, left, right Quantity) bool {
+	if worst != passed && t.violation.precedes(s.first) {
+		// Once rounding has hidden a step, only a violation is news.
+		if t.blind.precedes(s.first) || worst == refuted || !s.doubtful && left.hi-right.lo > left.err+right.err {
+			return false
+		}
+	}
+	switch {
+	case s.doubtful:
+		return true
+	case !t.exercised:
+		return false
+	case t.claim.Kind == Equation:
+		t.noteResidual(s, left, right)
+	case t.claim.Kind == Bound:
+		ratio := ratioBound(left, right)
+		return !(ratio > t.tightness) || ratio-t.tightness <= slack(s.first)*math.Abs(ratio) && ratio < math.Inf(1)
+	}
+	return true
+}
+
+// ratioBound returns the largest left/right in a span, less what rounding could
+// have added, or −Inf where the right side does not exceed its error.
+func ratioBound(left, right Quantity) float64 {
+	top := left.hi - left.err
+	switch {
+	case !(right.hi > right.err):
+		return math.Inf(-1)
+	case top > 0:
+		return top / (larger(right.lo, right.err) + right.err)
+	case left.hi >= 0:
+		return 0
+	}
+	return left.hi / right.hi
+}
+
+// trial is a value tried for one constant. Its weakness is the value, or the
+// reciprocal if smaller values are weaker.
+type trial struct {
+	index           int
+	value, weakness float64
+}
+
+// The weaknesses between which a constant is measured.
+const (
+	strongest = 1e-30
+	weakest   = 1e30
+)
+
+func (t *tally) valueAt(weakness float64) float64 {
+	if t.claim.Constants[t.best.index].Sense == SmallerIsWeaker {
+		return 1 / weakness
+	}
+	return weakness
+}
+
+// refutes reports whether the steps in view may refute the claim at a weakness.
+func (t *tally) refutes(s *Step, weakness float64) bool {
+	t.best.value = t.valueAt(weakness)
+	s.statement = statement{tally: t, trial: &t.best}
+	t.claim.Check(s)
+	return s.open
+}
+
+// weaken moves the measured constant just far enough to survive the steps in
+// view. It reports whether they are a span that needs a closer look.
+func (t *tally) weaken(s *Step) bool {
+	lo, hi := t.best.weakness, weakest
+	if lo >= weakest || !t.refutes(s, lo*(1+slack(s.first))) {
+		return false
+	}
+	if s.first < s.last {
+		return true
+	}
+	for hi > lo*(1+earlySlack) {
+		if mid := math.Sqrt(lo * hi); t.refutes(s, mid) {
+			lo = mid
+		} else {
+			hi = mid
+		}
+	}
+	t.best.weakness = hi
+	return false
+}
+
+// bestValue returns the measured constant, or NaN.
+func (t *tally) bestValue() float64 {
+	switch {
+	case t.best.index < 0:
+		return math.NaN()
+	case t.best.weakness <= strongest:
+		return t.valueAt(0)
+	case t.best.weakness >= weakest:
+		return t.valueAt(math.Inf(1))
+	}
+	return t.valueAt(t.best.weakness)
+}

@@ -1,0 +1,210 @@
+package verify
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Status is the outcome of a check.
+type Status string
+
+// The five outcomes.
+const (
+	// Holds: true, to within rounding, at every step, and it could have failed.
+	Holds Status = "holds"
+	// Violated: false at some step, by more than rounding can explain.
+	Violated Status = "violated"
+	// Vacuous: the hypotheses were never met, or no learner could have failed.
+	Vacuous Status = "vacuous"
+	// Inapplicable: the claim is about another kind of learner or game.
+	Inapplicable Status = "inapplicable"
+	// Inconclusive: at some step rounding hides the answer.
+	Inconclusive Status = "inconclusive"
+)
+
+// Verdict is what a run says of one claim. Numbers are in the user's units. One
+// that does not apply is NaN, and null or absent in JSON.
+type Verdict struct {
+	ID     string
+	Status Status
+	// Tightness is the largest left side over right side of a Bound, less what
+	// rounding could have added.
+	Tightness float64
+
+	// Step is the first violated step, the first inconclusive one, the tightest
+	// of a Bound or the last of a Theorem; otherwise 0. The next four fields
+	// describe it.
+	Step                   int64
+	Player                 int    // 1 or 2; 0 if the claim is about both
+	Part                   string // which of the claim's assertions
+	Left, Right, Tolerance float64
+
+	Residual           float64 // the largest, of an Equation
+	Promised, Achieved float64 // the larger regret per step, of a Theorem
+	Branch             string  // of a disjunction: "nash", "regret" or "neither"
+	// Best is the strongest value that the run does not refute of the constant
+	// chosen by Claim.Measuring. It is 0 or +Inf if every value, or none, is.
+	Best float64
+
+	// Reason explains a vacuous, inapplicable or inconclusive verdict.
+	Reason string
+	// Unmet lists why the last step of a vacuous run did not count.
+	Unmet  []Unmet
+	Remedy *Remedy
+}
+
+// Unmet is a hypothesis that failed, with its sides in normalized units.
+type Unmet struct {
+	Text        string
+	Left, Right float64
+	Trivial     bool // the text is instead why the claim could not fail
+	Hidden      bool // rounding hides whether it is met
+}
+
+func (u Unmet) String() string {
+	switch {
+	case u.Trivial && u.Left == 0:
+		return u.Text
+	case u.Trivial:
+		return fmt.Sprintf("%s (%.3g against %.3g)", u.Text, u.Right, u.Left)
+	case u.Hidden:
+		return "rounding hides whether " + u.Text
+	}
+	return fmt.Sprintf("needs %s (%.3g against %.3g)", u.Text, u.Left, u.Right)
+}
+
+// Remedy is a step size and a horizon at which a vacuous claim would be tested.
+type Remedy struct {
+	Eta   float64 `json:"eta"`
+	Steps float64 `json:"steps"`
+}
+
+func blankVerdict(id string, status Status, reason string) Verdict {
+	nan := math.NaN()
+	return Verdict{
+		ID: id, Status: status, Reason: reason, Tightness: nan, Left: nan, Right: nan, Tolerance: nan,
+		Residual: nan, Promised: nan, Achieved: nan, Best: nan,
+	}
+}
+
+// String is the verdict in one line.
+func (v Verdict) String() string {
+	if detail := v.Detail(); detail != "" {
+		return fmt.Sprintf("%s %s: %s", v.ID, v.Status, detail)
+	}
+	return fmt.Sprintf("%s %s", v.ID, v.Status)
+}
+
+// Detail says in words what lies behind the status.
+func (v Verdict) Detail() string {
+	where := fmt.Sprintf("at step %d", v.Step)
+	if v.Player != 0 {
+		where += fmt.Sprintf(", player %d", v.Player)
+	}
+	if v.Part != "" && v.Branch == "" {
+		where += ", " + v.Part
+	}
+	switch {
+	case v.Status == Violated:
+		relation := ">"
+		if v.Left < v.Right {
+			relation = "<"
+		}
+		if v.Branch != "" {
+			where += ", neither branch"
+		}
+		return fmt.Sprintf("%s: %.9g %s %.9g (tolerance %.2g)", where, v.Left, relation, v.Right, v.Tolerance)
+	case v.Status == Inconclusive && v.Step > 0:
+		return fmt.Sprintf("%s: %.3g against %.3g, but the tolerance is %.2g", where, v.Left, v.Right, v.Tolerance)
+	case v.Remedy != nil:
+		return fmt.Sprintf("%s; try η = %.3g and T = %.3g", v.Reason, v.Remedy.Eta, v.Remedy.Steps)
+	case v.Status != Holds:
+		return v.Reason
+	case v.Branch == "nash":
+		return fmt.Sprintf("Nash branch: gap %.3g ≤ %.3g", v.Left, v.Right)
+	case v.Branch != "" && v.Branch != "regret":
+		return fmt.Sprintf("%s branch: %.6g ≤ %.6g", v.Branch, v.Left, v.Right)
+	case !math.IsNaN(v.Promised):
+		text := fmt.Sprintf("regret per step %.6g, promised %.3g", v.Achieved, v.Promised)
+		if v.Branch != "" {
+			text = "regret branch: " + text
+		}
+		return text
+	case !math.IsNaN(v.Residual):
+		return fmt.Sprintf("residual %.2g", v.Residual)
+	case v.Step > 0:
+		return fmt.Sprintf("%s: %.6g ≤ %.6g", where, v.Left, v.Right)
+	}
+	return "both sides stay within rounding of zero"
+}
+
+// finite returns nil for a number that JSON cannot hold.
+func finite(v float64) *float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return &v
+}
+
+// MarshalJSON implements json.Marshaler. The fields id, status, tightness and
+// step are always there.
+func (v Verdict) MarshalJSON() ([]byte, error) {
+	var step *int64
+	if v.Step > 0 {
+		step = &v.Step
+	}
+	return json.Marshal(struct {
+		ID        string   `json:"id"`
+		Status    Status   `json:"status"`
+		Tightness *float64 `json:"tightness"`
+		Step      *int64   `json:"step"`
+		Player    int      `json:"player,omitempty"`
+		Part      string   `json:"part,omitempty"`
+		Left      *float64 `json:"left,omitempty"`
+		Right     *float64 `json:"right,omitempty"`
+		Tolerance *float64 `json:"tolerance,omitempty"`
+		Residual  *float64 `json:"residual,omitempty"`
+		Promised  *float64 `json:"promised,omitempty"`
+		Achieved  *float64 `json:"achieved,omitempty"`
+		Branch    string   `json:"branch,omitempty"`
+		Best      *float64 `json:"best,omitempty"`
+		Reason    string   `json:"reason,omitempty"`
+		Remedy    *Remedy  `json:"remedy,omitempty"`
+	}{
+		v.ID, v.Status, finite(v.Tightness), step, v.Player, v.Part, finite(v.Left), finite(v.Right), finite(v.Tolerance),
+		finite(v.Residual), finite(v.Promised), finite(v.Achieved), v.Branch, finite(v.Best), v.Reason, v.Remedy,
+	})
+}
+
+// Verdicts is a list of verdicts.
+type Verdicts []Verdict
+
+// Get returns the verdict with this id, or one with an empty Status.
+func (vs Verdicts) Get(id string) Verdict {
+	if i := slices.IndexFunc(vs, func(v Verdict) bool { return v.ID == id }); i >= 0 {
+		return vs[i]
+	}
+	return blankVerdict(id, "", "")
+}
+
+// With returns the verdicts that have this status.
+func (vs Verdicts) With(status Status) (found Verdicts) {
+	for i := range vs {
+		if vs[i].Status == status {
+			found = append(found, vs[i])
+		}
+	}
+	return found
+}
+
+// String gives one verdict to a line.
+func (vs Verdicts) String() string {
+	lines := make([]string, len(vs))
+	for i, v := range vs {
+		lines[i] = v.String()
+	}
+	return strings.Join(lines, "\n")
+}
