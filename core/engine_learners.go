@@ -8,6 +8,7 @@ import (
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/internal/kernel"
+	"github.com/omd/omd/core/internal/sparse"
 )
 
 // learnerEngine plays any Learner on any game.
@@ -48,7 +49,7 @@ func newUtility(g *game.Game, seat Seat) func(dst, other []float64) {
 	if !g.IsTree() {
 		return seat.Set.isa.NewProduct(g.Table(seat.Player)).Multiply
 	}
-	return func(dst, other []float64) { g.Utility(seat.Player, dst, other) }
+	return sparse.New(g, seat.Player).Multiply
 }
 
 func (e *learnerEngine) Advance(steps int) {

@@ -50,6 +50,12 @@ var listings = []listing{
 	{generalSum, "independent random payoffs", func() rules { return newMember(0) }},
 	{zeroSum, "random payoffs with B = −A", func() rules { return newMember(-1) }},
 	{correlated, "random payoffs, correlated within each cell", func() rules { return newMember(0.5) }},
+	{"sheriff", "a tree: a smuggler bargains with a sheriff", func() rules { return DefaultSheriff() }},
+	{"liars-dice", "a zero-sum tree: rising bids on two hidden dice", func() rules { return DefaultLiarsDice() }},
+	{"battleship", "a tree: shots at a hidden ship, whose loss hurts more than a hit pays", func() rules { return DefaultBattleship() }},
+	{"goofspiel", "a tree: sealed bids for shuffled prizes", func() rules { return DefaultGoofspiel() }},
+	{"kuhn", "a zero-sum tree: poker with one card each and one bet", func() rules { return DefaultKuhn() }},
+	{"leduc", "a zero-sum tree: poker with a shared card and two rounds of bets", func() rules { return DefaultLeduc() }},
 }
 
 // Entries describes every game of the catalogue.

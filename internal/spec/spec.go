@@ -113,7 +113,7 @@ func Apply(spec string, params ...Param) error {
 	for pair := range strings.SplitSeq(list, ",") {
 		key, value, paired := strings.Cut(pair, "=")
 		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-		k := slices.Index(keys, key)
+		k := slices.Index(keys, strings.ReplaceAll(key, "_", "-"))
 		switch {
 		case !paired:
 			return fmt.Errorf("%s: %.40q is not key=value, as in %s", name, pair, Format(name, params[0]))

@@ -1,0 +1,88 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/internal/spec"
+)
+
+// treeRules are the settings of a tree game.
+type treeRules interface {
+	rules
+	check() error
+	// nodes counts the tree without building it. Past game.MaxNodes, it may
+	// return any number that is too.
+	nodes() float64
+	root() game.State
+}
+
+func buildTree(ctx context.Context, name string, r treeRules) (*game.Game, error) {
+	if err := r.check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	title := spec.Format(name, r.params()...)
+	if r.nodes() > game.MaxNodes {
+		return nil, fmt.Errorf("%s is past the limit of %d nodes in a tree", title, game.MaxNodes)
+	}
+	g, err := game.NewTree(ctx, r.root())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	g.Title = title
+	return g, nil
+}
+
+// atLeast refuses a size that is too small. The limit on nodes refuses the large.
+func atLeast(key string, v, least int) error {
+	if v >= least {
+		return nil
+	}
+	return fmt.Errorf("%s is %d: it must be at least %d", key, v, least)
+}
+
+// leaf ends a game with these payoffs.
+type leaf [2]float64
+
+func (l leaf) Node() game.Node {
+	return game.Node{Payoff: [2]game.Number{game.Float(l[game.X]), game.Float(l[game.Y])}}
+}
+
+func (leaf) Next(int) game.State { return nil }
+
+// paying returns the leaf at which p gets own and the opponent gets other.
+func paying(p game.Player, own, other float64) (l leaf) {
+	l[p], l[p.Other()] = own, other
+	return l
+}
+
+// move is a position that is met too seldom to need a type of its own.
+type move struct {
+	node game.Node
+	next func(action int) game.State
+}
+
+func (m *move) Node() game.Node            { return m.node }
+func (m *move) Next(action int) game.State { return m.next(action) }
+
+func decision(p game.Player, infoset string, actions []string) game.Node {
+	return game.Node{Kind: game.Decision, Player: p, Infoset: infoset, Actions: actions}
+}
+
+// lottery returns the chance node whose outcomes are equally likely.
+func lottery(outcomes []string) game.Node {
+	odds := slices.Repeat([]game.Number{game.Ratio(1, int64(len(outcomes)))}, len(outcomes))
+	return game.Node{Kind: game.Chance, Actions: outcomes, Odds: odds}
+}
+
+// numbered returns the names prefix+first to prefix+last.
+func numbered(prefix string, first, last int) []string {
+	names := make([]string, last-first+1)
+	for k := range names {
+		names[k] = prefix + strconv.Itoa(first+k)
+	}
+	return names
+}
