@@ -1,0 +1,180 @@
+package lp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp/internal/exact"
+	"github.com/omd/omd/lp/internal/linear"
+)
+
+// Concept says which deviations a joint distribution must withstand. Its gap is
+// the greatest gain from one of them, signed, and its strength is minus its gap.
+type Concept int
+
+// The concepts.
+const (
+	// CCE: play one fixed action, whatever is recommended.
+	CCE Concept = iota
+	// CE: play one other action whenever one given action is recommended. A
+	// player with a single action has a gap of 0.
+	CE
+)
+
+// Goal is what to optimize.
+type Goal int
+
+// The goals. Welfare is the sum of the two payoffs.
+const (
+	Strongest Goal = iota
+	MaxWelfare
+	MinWelfare
+	Maximize
+	Minimize
+)
+
+// Problem is an optimization over joint distributions. Those of a tree are over
+// its reduced plans. The zero value asks for the strongest CCE.
+type Problem struct {
+	Concept Concept
+	Goal    Goal
+	// Epsilon is the greatest gap allowed, in the game's units, for every goal but
+	// Strongest. A negative one demands a strong equilibrium.
+	Epsilon game.Number
+	// Objective weighs each cell's probability, for Maximize and Minimize.
+	Objective [][]game.Number
+}
+
+// Solution is an optimal joint distribution.
+type Solution struct {
+	Optimum
+	// Dims are the numbers of actions, or of Plans, which only a tree has.
+	Dims  [2]int
+	Plans [2][]Plan
+	// Support lists the cells of positive probability, by rows. They sum to 1.
+	Support []Mass
+	Payoff  [2]*big.Rat
+}
+
+// Mass is the probability of one cell.
+type Mass struct {
+	Row, Col    int
+	Probability *big.Rat
+}
+
+// Joint returns the distribution as a matrix, by rows.
+func (s *Solution) Joint() [][]float64 {
+	joint := make([][]float64, s.Dims[game.X])
+	for i := range joint {
+		joint[i] = make([]float64, s.Dims[game.Y])
+	}
+	for _, m := range s.Support {
+		joint[m.Row][m.Col] = toFloat(m.Probability)
+	}
+	return joint
+}
+
+// StrongestCCE returns the greatest ε for which some distribution makes every
+// fixed deviation lose at least ε.
+func StrongestCCE(ctx context.Context, g *game.Game, opts Options) (*Solution, error) {
+	return Solve(ctx, g, Problem{}, opts)
+}
+
+// WelfareRange returns the least and the greatest welfare of a distribution
+// whose CCE gap is at most epsilon.
+func WelfareRange(ctx context.Context, g *game.Game, epsilon float64, opts Options) (least, greatest *Solution, err error) {
+	if least, err = Solve(ctx, g, Problem{Goal: MinWelfare, Epsilon: game.Float(epsilon)}, opts); err != nil {
+		return nil, nil, err
+	}
+	if greatest, err = Solve(ctx, g, Problem{Goal: MaxWelfare, Epsilon: game.Float(epsilon)}, opts); err != nil {
+		return nil, nil, err
+	}
+	return least, greatest, nil
+}
+
+// Solve optimizes over a game's equilibria. It returns ErrInfeasible if Epsilon
+// asks for more strength than any distribution has.
+func Solve(ctx context.Context, g *game.Game, problem Problem, opts Options) (*Solution, error) {
+	if err := problem.check(); err != nil {
+		return nil, err
+	}
+	lib, exactly, err := opts.admitJoint(g, problem.Concept)
+	if err != nil {
+		return nil, err
+	}
+	f, err := formulate(ctx, g, problem)
+	if err != nil {
+		return nil, err
+	}
+	var s *Solution
+	if !exactly {
+		s, err = f.enclose(ctx, lib)
+	}
+	if exactly || inconclusive(err) && !opts.Quick && len(f.of[game.X]) <= maxExactCells {
+		var o Optimum
+		var proof linear.Proof
+		if o, proof, err = solveExactly(ctx, lib, f.program); err == nil {
+			s = f.solution(o, proof.Primal)
+		}
+	}
+	switch {
+	case errors.Is(err, exact.ErrInfeasible):
+		return nil, fmt.Errorf("%w: none has a gap of at most %v", ErrInfeasible, problem.Epsilon)
+	case inconclusive(err):
+		return nil, fmt.Errorf("%w for exact arithmetic, and %w", ErrTooLarge, err)
+	case err != nil:
+		return nil, err
+	case f.program.Negated:
+		s.negate()
+	}
+	return s, nil
+}
+
+// Export writes the program that Solve would solve, as a CPLEX .lp file.
+func Export(ctx context.Context, w io.Writer, g *game.Game, problem Problem) error {
+	if err := problem.check(); err != nil {
+		return err
+	}
+	if size, l, unit := jointSize(g, problem.Concept); size > l.glpk {
+		return tooLarge(unit, size, l.glpk)
+	}
+	f, err := formulate(ctx, g, problem)
+	if err != nil {
+		return err
+	}
+	return f.program.Write(w, "mu_i_j is the probability of row i and column j")
+}
+
+func (p *Problem) check() error {
+	switch {
+	case p.Concept != CCE && p.Concept != CE || p.Goal < Strongest || p.Goal > Minimize:
+		return errors.New("unknown concept or goal")
+	case p.Epsilon.Rat() == nil:
+		return fmt.Errorf("epsilon is %v, not a finite number", p.Epsilon)
+	case p.Goal == Strongest && p.Epsilon.Float() != 0:
+		return errors.New("epsilon does not apply to the strongest equilibrium")
+	case (p.Goal >= Maximize) != (p.Objective != nil):
+		return errors.New("an objective goes with the goals Maximize and Minimize, and only with them")
+	}
+	return nil
+}
+
+// solution reads the distribution from a program's first variables.
+func (f *formulation) solution(o Optimum, z linear.Vector) *Solution {
+	s := &Solution{Optimum: o, Dims: [2]int{f.dim(game.X), f.dim(game.Y)}, Plans: f.plans}
+	joint := z.Num[:len(f.of[game.X])]
+	for k := range joint {
+		if joint[k].Sign() != 0 {
+			at := f.cell(k)
+			s.Support = append(s.Support, Mass{at[game.X], at[game.Y], z.Rat(k)})
+		}
+	}
+	for _, p := range game.Players {
+		s.Payoff[p] = linear.Fraction(linear.Dot(joint, f.of[p]), z.Den, f.den)
+	}
+	return s
+}

@@ -1,0 +1,168 @@
+package exact
+
+import (
+	"math/big"
+	"math/bits"
+)
+
+// field is arithmetic modulo a prime below 2⁶².
+type field uint64
+
+// firstPrime is the largest prime below 2⁶².
+const firstPrime field = 1<<62 - 57
+
+func (p field) big() *big.Int { return new(big.Int).SetUint64(uint64(p)) }
+
+// next returns the prime below p.
+func (p field) next() field {
+	for p -= 2; !p.big().ProbablyPrime(0); p -= 2 { // exact below 2⁶⁴
+	}
+	return p
+}
+
+func (p field) mul(a, b uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	return bits.Rem64(hi, lo, uint64(p))
+}
+
+func (p field) sub(a, b uint64) uint64 {
+	if a < b {
+		a += uint64(p)
+	}
+	return a - b
+}
+
+// inverse returns 1/a, by Euclid's algorithm.
+func (p field) inverse(a uint64) uint64 {
+	r0, r1, t0, t1 := int64(p), int64(a), int64(0), int64(1)
+	for r1 != 0 {
+		q := r0 / r1
+		r0, r1, t0, t1 = r1, r0-q*r1, t1, t0-q*t1
+	}
+	if t0 < 0 {
+		t0 += int64(p)
+	}
+	return uint64(t0)
+}
+
+func (p field) reduce(x *big.Int) uint64 {
+	var r uint64
+	words := x.Bits()
+	for i := len(words) - 1; i >= 0; i-- {
+		hi, lo := r>>(64-bits.UintSize), r<<(bits.UintSize-1)<<1|uint64(words[i])
+		r = bits.Rem64(hi, lo, uint64(p))
+	}
+	if x.Sign() < 0 {
+		return p.sub(0, r)
+	}
+	return r
+}
+
+// residue is a nonzero entry of a sparse vector over a field.
+type residue struct {
+	at    int
+	value uint64
+}
+
+func (p field) dot(a []residue, x []uint64) uint64 {
+	var top, middle, low uint64
+	for _, e := range a {
+		hi, lo := bits.Mul64(e.value, x[e.at])
+		var carry uint64
+		low, carry = bits.Add64(low, lo, 0)
+		middle, carry = bits.Add64(middle, hi, carry)
+		top += carry
+	}
+	return bits.Rem64(bits.Rem64(top, middle, uint64(p)), low, uint64(p))
+}
+
+// factors are L and U of a matrix over a field, in the order of the pivots.
+type factors struct {
+	field
+	// order[0] and order[1] list the pivots' rows and columns. They are shorter
+	// than the matrix if it is singular.
+	order [2][]int
+	// Index 0 serves the matrix and index 1 its transpose. With D the pivots,
+	// the matrix is (D + lower)·D⁻¹·(D + upper).
+	lower, upper [2][][]residue
+	inverses     []uint64
+}
+
+// factor eliminates the dense matrix a, which it overwrites. It takes the
+// columns in the order given, and for each the row with the fewest entries.
+func (p field) factor(a [][]uint64, columns []int) *factors {
+	f := &factors{field: p}
+	used := make([]bool, len(a))
+	counts := make([]int, len(a))
+	for i, row := range a {
+		for _, v := range row {
+			if v != 0 {
+				counts[i]++
+			}
+		}
+	}
+	var rest []residue
+	for step, j := range columns {
+		pivot := -1
+		for i := range a {
+			if !used[i] && a[i][j] != 0 && (pivot < 0 || counts[i] < counts[pivot]) {
+				pivot = i
+			}
+		}
+		if pivot < 0 {
+			continue
+		}
+		used[pivot] = true
+		inverse := p.inverse(a[pivot][j])
+		f.order[0], f.order[1], f.inverses = append(f.order[0], pivot), append(f.order[1], j), append(f.inverses, inverse)
+		rest = rest[:0]
+		for _, k := range columns[step+1:] {
+			if v := a[pivot][k]; v != 0 {
+				rest = append(rest, residue{k, p.mul(v, inverse)})
+			}
+		}
+		for i, row := range a {
+			if used[i] || row[j] == 0 {
+				continue
+			}
+			counts[i]--
+			for _, e := range rest {
+				if row[e.at] == 0 {
+					counts[i]++
+				}
+				row[e.at] = p.sub(row[e.at], p.mul(row[j], e.value))
+			}
+		}
+	}
+	f.collect(a)
+	return f
+}
+
+func (f *factors) collect(a [][]uint64) {
+	for side := range 2 {
+		f.lower[side], f.upper[side] = make([][]residue, len(f.inverses)), make([][]residue, len(f.inverses))
+	}
+	for s, i := range f.order[0] {
+		for t, j := range f.order[1] {
+			switch v := a[i][j]; {
+			case v == 0:
+			case t < s:
+				f.lower[0][s], f.upper[1][t] = append(f.lower[0][s], residue{t, v}), append(f.upper[1][t], residue{s, v})
+			case t > s:
+				f.upper[0][s], f.lower[1][t] = append(f.upper[0][s], residue{t, v}), append(f.lower[1][t], residue{s, v})
+			}
+		}
+	}
+}
+
+// solve overwrites b with the solution of the system, or on side 1 of its
+// transpose.
+func (f *factors) solve(side int, b, work []uint64) {
+	for s, i := range f.order[side] {
+		work[s] = f.mul(f.sub(b[i], f.dot(f.lower[side][s], work)), f.inverses[s])
+	}
+	for s := len(work) - 1; s >= 0; s-- {
+		work[s] = f.sub(work[s], f.mul(f.dot(f.upper[side][s], work), f.inverses[s]))
+		b[f.order[1-side][s]] = work[s]
+	}
+}

@@ -1,0 +1,156 @@
+package exact
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/omd/omd/lp/internal/linear"
+)
+
+// system is a square integer matrix, ready to be solved by Dixon's method: one
+// factorization modulo a prime gives the solution's digits in that base, one
+// after another. Unlike elimination, it never forms large intermediate numbers.
+type system struct {
+	// lines[0] are the columns and lines[1] the rows.
+	lines [2][][]linear.Entry
+	*factors
+}
+
+func newSystem(columns [][]linear.Entry, p field) *system {
+	k := len(columns)
+	s := &system{lines: [2][][]linear.Entry{columns, make([][]linear.Entry, k)}}
+	dense, order := make([][]uint64, k), make([]int, k)
+	for i := range k {
+		dense[i], order[i] = make([]uint64, k), i
+	}
+	for j, column := range columns {
+		for _, e := range column {
+			dense[e.Row][j] = p.reduce(e.Coef)
+			s.lines[1][e.Row] = append(s.lines[1][e.Row], linear.Entry{Row: j, Coef: e.Coef})
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(columns[a]) - len(columns[b]) })
+	s.factors = p.factor(dense, order)
+	return s
+}
+
+// regularSystem factors a matrix that is known not to be singular. Only the few
+// primes that divide its determinant can make it look so.
+func regularSystem(columns [][]linear.Entry) *system {
+	for p := firstPrime; ; p = p.next() {
+		if s := newSystem(columns, p); len(s.inverses) == len(columns) {
+			return s
+		}
+	}
+}
+
+// SolveSystem returns the solution of Mz = b, where M is given by its columns
+// and must not be singular.
+func SolveSystem(ctx context.Context, columns [][]linear.Entry, b []big.Int) (linear.Vector, error) {
+	return regularSystem(columns).solveExactly(ctx, 0, b)
+}
+
+// solveExactly solves the system, or on side 1 its transpose.
+func (s *system) solveExactly(ctx context.Context, side int, b []big.Int) (linear.Vector, error) {
+	k := len(b)
+	rest, sums := make([]big.Int, k), make([]big.Int, k)
+	for i := range b {
+		rest[i].Set(&b[i])
+	}
+	digits, work := make([]uint64, k), make([]uint64, k)
+	prime, modulus := s.big(), big.NewInt(1)
+	var digit, term, remainder big.Int
+	enough := s.digitsNeeded(side, b)
+	for count, attempt := 1, 1; ; count++ {
+		if err := ctx.Err(); err != nil {
+			return linear.Vector{}, err
+		}
+		for i := range rest {
+			digits[i] = s.reduce(&rest[i])
+		}
+		s.solve(side, digits, work)
+		for j, d := range digits {
+			if d == 0 {
+				continue
+			}
+			digit.SetUint64(d)
+			sums[j].Add(&sums[j], term.Mul(&digit, modulus))
+			for _, e := range s.lines[side][j] {
+				rest[e.Row].Sub(&rest[e.Row], term.Mul(e.Coef, &digit))
+			}
+		}
+		for i := range rest {
+			rest[i].QuoRem(&rest[i], prime, &remainder)
+		}
+		modulus.Mul(modulus, prime)
+		// Solutions are often far shorter than their bound, so try early.
+		if count == attempt || count >= enough {
+			if z, ok := reconstruct(sums, modulus); ok && s.solves(side, z, b) {
+				return z, nil
+			}
+			attempt *= 3
+		}
+	}
+}
+
+// digitsNeeded returns how many digits determine any solution, by Cramer's rule
+// and Hadamard's bound.
+func (s *system) digitsNeeded(side int, b []big.Int) int {
+	total := 0.0
+	for i, row := range s.lines[1-side] {
+		longest := b[i].BitLen()
+		for _, e := range row {
+			longest = max(longest, e.Coef.BitLen())
+		}
+		total += float64(longest) + linear.Log2(big.NewInt(int64(len(row)+1)))/2
+	}
+	return int(2*total+4)/61 + 1
+}
+
+func (s *system) solves(side int, z linear.Vector, b []big.Int) bool {
+	var sum, term big.Int
+	for i, row := range s.lines[1-side] {
+		sum.Mul(&b[i], z.Den)
+		for _, e := range row {
+			sum.Sub(&sum, term.Mul(e.Coef, &z.Num[e.Row]))
+		}
+		if sum.Sign() != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// reconstruct looks for fractions that equal the residues, with numerators and
+// a common denominator of under half the modulus's length.
+func reconstruct(residues []big.Int, modulus *big.Int) (linear.Vector, bool) {
+	z := linear.Zeros(len(residues), big.NewInt(1))
+	length := (modulus.BitLen() - 2) / 2
+	var quotient, term big.Int
+	for i := range residues {
+		num := &z.Num[i]
+		quotient.QuoRem(term.Mul(&residues[i], z.Den), modulus, num)
+		if num.BitLen() <= length {
+			continue
+		}
+		// Euclid's algorithm keeps r ≡ t·num, and stops halfway.
+		r0, r1, t0, t1 := new(big.Int).Set(modulus), new(big.Int).Set(num), new(big.Int), big.NewInt(1)
+		for r1.BitLen() > length {
+			quotient.QuoRem(r0, r1, r0)
+			t0.Sub(t0, term.Mul(&quotient, t1))
+			r0, r1, t0, t1 = r1, r0, t1, t0
+		}
+		if num.Set(r1); t1.Sign() < 0 {
+			num.Neg(num)
+			t1.Neg(t1)
+		}
+		if z.Den.Mul(z.Den, t1).BitLen() > length {
+			return z, false
+		}
+		for j := range i {
+			z.Num[j].Mul(&z.Num[j], t1)
+		}
+	}
+	return z, true
+}

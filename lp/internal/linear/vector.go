@@ -1,0 +1,93 @@
+package linear
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// Vector is a list of fractions over one positive denominator. Sums and
+// comparisons within it need no greatest common divisors, unlike big.Rat's.
+type Vector struct {
+	Num []big.Int
+	Den *big.Int
+}
+
+// Zeros returns n zeros over the denominator den.
+func Zeros(n int, den *big.Int) Vector { return Vector{make([]big.Int, n), den} }
+
+// FromRats puts fractions over their least common denominator.
+func FromRats(values []*big.Rat) Vector {
+	v := Zeros(len(values), big.NewInt(1))
+	for _, r := range values {
+		LCM(v.Den, r.Denom())
+	}
+	for i, r := range values {
+		v.Num[i].Mul(v.Num[i].Quo(v.Den, r.Denom()), r.Num())
+	}
+	return v
+}
+
+// LCM sets z to the least common multiple of z and x, both positive.
+func LCM(z, x *big.Int) {
+	if z.Cmp(x) != 0 {
+		missing := new(big.Int).GCD(nil, nil, z, x)
+		z.Mul(z, missing.Quo(x, missing))
+	}
+}
+
+// Rat returns entry i in lowest terms.
+func (v Vector) Rat(i int) *big.Rat { return new(big.Rat).SetFrac(&v.Num[i], v.Den) }
+
+// Rats returns every entry in lowest terms.
+func (v Vector) Rats() []*big.Rat {
+	rats := make([]*big.Rat, len(v.Num))
+	for i := range rats {
+		rats[i] = v.Rat(i)
+	}
+	return rats
+}
+
+// Dot returns the inner product of two lists of integers.
+func Dot(a, b []big.Int) *big.Int {
+	var sum, term big.Int
+	for i := range a {
+		sum.Add(&sum, term.Mul(&a[i], &b[i]))
+	}
+	return &sum
+}
+
+// Fraction returns num over the product of dens.
+func Fraction(num *big.Int, dens ...*big.Int) *big.Rat {
+	den := big.NewInt(1)
+	for _, d := range dens {
+		den.Mul(den, d)
+	}
+	return new(big.Rat).SetFrac(num, den)
+}
+
+// split returns x as mantissa·2^exponent, to within a few roundings.
+func split(x *big.Int) (mantissa float64, exponent int) {
+	words := x.Bits()
+	low := max(0, len(words)-1-64/bits.UintSize)
+	for i := len(words) - 1; i >= low; i-- {
+		mantissa = mantissa*(1<<bits.UintSize) + float64(words[i])
+	}
+	return mantissa * float64(x.Sign()), low * bits.UintSize
+}
+
+// Quotient returns a/b to within a few roundings, without allocating.
+func Quotient(a, b *big.Int) float64 {
+	top, up := split(a)
+	bottom, down := split(b)
+	if up == down {
+		return top / bottom
+	}
+	return math.Ldexp(top/bottom, up-down)
+}
+
+// Log2 returns about log₂|x|, however large x is.
+func Log2(x *big.Int) float64 {
+	mantissa, exponent := split(x)
+	return math.Log2(math.Abs(mantissa)) + float64(exponent)
+}

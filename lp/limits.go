@@ -1,0 +1,86 @@
+package lp
+
+import (
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp/internal/glpk"
+)
+
+// MaxCells is the most cells of a matrix, pairs of a tree's reduced plans, or
+// leaves of a tree, that any program here takes.
+const MaxCells = 1_000_000
+
+// maxExactCells is the limit of Options.Exact.
+const maxExactCells = 200 * 200
+
+// A program over n×m joint distributions that spells out every deviation has
+// about nm(n + m) coefficients. These limits count them.
+const (
+	directCCE = 200_000 // 46×46: exact up to here, and by marginals above
+	exactCE   = 54_000  // 30×30
+)
+
+var (
+	smallCCELimit = limit{embedded: directCCE, quickEmbedded: 8_192, glpk: directCCE, quickGLPK: directCCE}
+	largeCCELimit = limit{glpk: MaxCells, quickGLPK: 100 * 100} // in cells
+	ceLimit       = limit{embedded: 3_456, quickEmbedded: 1_024, glpk: 2_000_000, quickGLPK: 16_000}
+
+	// In actions or sequences of both players: exact up to the embedded limit.
+	smallValueLimit = limit{embedded: 400, quickEmbedded: 100, glpk: 400, quickGLPK: 400}
+	largeValueLimit = limit{glpk: MaxCells, quickGLPK: 200 * 200} // in cells
+
+	bestResponseLimit = limit{embedded: 1_200, quickEmbedded: 400, glpk: 10_000, quickGLPK: 3_000}
+)
+
+// exactValueCells is the most cells of a game whose value is exact by default.
+const exactValueCells = 2_500
+
+func coefficients(n, m float64) float64 { return n * m * (n + m) }
+
+// jointSize measures a program over joint distributions.
+func jointSize(g *game.Game, c Concept) (size float64, l limit, unit string) {
+	n, m := normalDims(g)
+	switch size = coefficients(n, m); {
+	case c == CE:
+		return size, ceLimit, "coefficients in its program"
+	case size <= directCCE:
+		return size, smallCCELimit, "coefficients in its program"
+	}
+	return n * m, largeCCELimit, cellsUnit(g)
+}
+
+// admitJoint picks the solver of a program over joint distributions, and says
+// whether the answer is to be exact.
+func (o Options) admitJoint(g *game.Game, c Concept) (lib *glpk.Library, exactly bool, err error) {
+	n, m := normalDims(g)
+	if o.Exact && n*m > maxExactCells {
+		return nil, false, tooLarge(cellsUnit(g)+" to solve exactly", n*m, maxExactCells)
+	}
+	size, l, unit := jointSize(g, c)
+	lib, err = o.admit(size, l, unit)
+	return lib, o.Exact || l == smallCCELimit || c == CE && size <= exactCE, err
+}
+
+// admitValue is admitJoint for the program of a constant-sum game.
+func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err error) {
+	n, m := g.Dims()
+	cells, unit := cellCount(g), "cells"
+	if g.IsTree() {
+		unit = "leaves"
+	}
+	switch {
+	case cells <= exactValueCells && float64(n+m) <= smallValueLimit.glpk:
+		lib, err = o.admit(float64(n+m), smallValueLimit, "actions or sequences")
+		return lib, true, err
+	case o.Exact && cells > maxExactCells:
+		return nil, false, tooLarge(unit+" to solve exactly", cells, maxExactCells)
+	}
+	l := largeValueLimit
+	if g.IsTree() {
+		l.quickGLPK = quickLeaves
+	}
+	lib, err = o.admit(cells, l, unit)
+	return lib, o.Exact, err
+}
+
+// quickLeaves is lower than a matrix's cells, since a tree has more constraints.
+const quickLeaves = 10_000

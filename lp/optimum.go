@@ -1,0 +1,122 @@
+package lp
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+
+	"github.com/omd/omd/lp/internal/exact"
+	"github.com/omd/omd/lp/internal/glpk"
+	"github.com/omd/omd/lp/internal/linear"
+	"github.com/omd/omd/lp/internal/sift"
+)
+
+// Optimum is a program's value, with what is proven about it.
+type Optimum struct {
+	Value float64
+	// Exact is the value as a fraction, or nil if only an interval is known.
+	Exact *big.Rat
+	// The true value always lies from Lower to Upper.
+	Lower, Upper float64
+	// Proven is false if the solution could not be shown to be feasible. Value is
+	// then the solver's word, the solution breaks a constraint by Residual, and
+	// one end of the interval is loose or infinite.
+	Proven   bool
+	Residual float64
+
+	Solver Solver
+	// Repairs counts the exact pivots that GLPK's answer needed to become right.
+	Repairs int
+	// Certificate comes with Exact.
+	Certificate *Certificate
+}
+
+// Certificate is an optimal primal and dual solution, by the names of the
+// exported program's variables and constraints. Zeros are left out. The
+// multipliers are those of a maximization: of the negated objective, if the
+// program minimizes.
+type Certificate struct {
+	Primal map[string]*big.Rat `json:"primal"`
+	Dual   map[string]*big.Rat `json:"dual"`
+}
+
+// between returns the optimum that is known to lie in an interval.
+func between(lower, upper *big.Rat) Optimum {
+	middle := new(big.Rat).Add(lower, upper)
+	middle.Mul(middle, big.NewRat(1, 2))
+	return Optimum{Value: toFloat(middle), Lower: toward(lower, -1), Upper: toward(upper, 1), Proven: true, Solver: GLPK}
+}
+
+// unproven returns the optimum of which only the upper bound is proven.
+func unproven(value, upper, residual *big.Rat) Optimum {
+	return Optimum{
+		Value: min(toFloat(value), toFloat(upper)), Lower: math.Inf(-1), Upper: toward(upper, 1),
+		Residual: toward(residual, 1), Solver: GLPK,
+	}
+}
+
+func (o *Optimum) negate() {
+	o.Value, o.Lower, o.Upper = 0-o.Value, 0-o.Upper, 0-o.Lower
+	if o.Exact != nil {
+		o.Exact = new(big.Rat).Neg(o.Exact)
+	}
+}
+
+// inconclusive reports whether GLPK ended without an optimum, in a way that
+// exact arithmetic can settle.
+func inconclusive(err error) bool {
+	return errors.Is(err, glpk.ErrInfeasible) || errors.Is(err, glpk.ErrGaveUp)
+}
+
+// startingBasis returns the basis on which GLPK ends, right or wrong, or the
+// program's own if lib is nil.
+func startingBasis(ctx context.Context, lib *glpk.Library, p *linear.Program) (linear.Basis, error) {
+	basis := p.Start
+	if lib == nil {
+		return basis, nil
+	}
+	// Whatever goes wrong in GLPK, even a fatal error, only costs a good start.
+	_ = sift.With(ctx, lib, p, func(m *sift.Model) error {
+		err := m.Solve()
+		basis = m.Basis()
+		return err
+	})
+	return basis, ctx.Err()
+}
+
+// solveExactly returns a program's exact optimum and its checked proof.
+func solveExactly(ctx context.Context, lib *glpk.Library, p *linear.Program) (Optimum, linear.Proof, error) {
+	basis, err := startingBasis(ctx, lib, p)
+	if err != nil {
+		return Optimum{}, linear.Proof{}, err
+	}
+	simplex := exact.New(p, basis)
+	value, proof, err := simplex.Solve(ctx)
+	if err != nil {
+		return Optimum{}, proof, err
+	}
+	o := between(value, value)
+	o.Exact, o.Certificate = value, newCertificate(p, proof)
+	if lib == nil {
+		o.Solver = Embedded
+	} else {
+		o.Repairs = simplex.Pivots
+	}
+	return o, proof, nil
+}
+
+func newCertificate(p *linear.Program, proof linear.Proof) *Certificate {
+	c := &Certificate{map[string]*big.Rat{}, map[string]*big.Rat{}}
+	for j := range p.Cols {
+		if proof.Primal.Num[j].Sign() != 0 {
+			c.Primal[p.Cols[j].Name.String()] = proof.Primal.Rat(j)
+		}
+	}
+	for i, r := range p.Rows {
+		if y := &proof.Dual.Num[i]; y.Sign() != 0 {
+			c.Dual[r.Name.String()] = linear.Fraction(new(big.Int).Mul(y, r.Unit), proof.Dual.Den, p.Unit)
+		}
+	}
+	return c
+}

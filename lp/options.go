@@ -1,0 +1,99 @@
+package lp
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/omd/omd/lp/internal/glpk"
+)
+
+// Errors to test for with errors.Is. The first two come at once, from the
+// game's size alone, except where a function says otherwise.
+var (
+	ErrTooLarge       = errors.New("the game is too large")
+	ErrNeedsGLPK      = errors.New("GLPK is needed")
+	ErrInfeasible     = errors.New("no distribution is that strong an equilibrium")
+	ErrNotConstantSum = errors.New("the game is not constant-sum")
+)
+
+// Solver names what finds an answer. The checks are the same for each.
+type Solver string
+
+// The solvers.
+const (
+	Auto     Solver = "" // GLPK if it is installed
+	GLPK     Solver = "glpk"
+	Embedded Solver = "embedded"
+)
+
+// Options choose how to solve. The zero value suits most uses.
+type Options struct {
+	Solver Solver
+	// Exact asks for a fraction where the default is an interval. It is slower.
+	Exact bool
+	// Quick lowers every size limit to what takes about a second.
+	Quick bool
+}
+
+// HasGLPK reports whether GLPK can be loaded.
+func HasGLPK() bool {
+	_, err := glpk.Load()
+	return err == nil
+}
+
+// limit is the largest size of a job, in a unit of the job's own.
+type limit struct{ embedded, quickEmbedded, glpk, quickGLPK float64 }
+
+// admit returns GLPK, or nil for the embedded solver, if that can take a job of
+// this size. The job's description completes "it has".
+func (o Options) admit(size float64, l limit, job string) (*glpk.Library, error) {
+	if o.Quick {
+		l.embedded, l.glpk = l.quickEmbedded, l.quickGLPK
+	}
+	if size > l.glpk {
+		return nil, tooLarge(job, size, l.glpk)
+	}
+	lib, err := o.library()
+	switch {
+	case err != nil || lib != nil || size <= l.embedded:
+		return lib, err
+	case o.Solver == Embedded:
+		return nil, fmt.Errorf("%w: the embedded solver's limit is %.0f %s, and this game has %.0f", ErrNeedsGLPK, l.embedded, job, size)
+	}
+	return nil, needsGLPK(" for a game this large")
+}
+
+// library returns GLPK, or nil for the embedded solver.
+func (o Options) library() (*glpk.Library, error) {
+	switch o.Solver {
+	case Embedded:
+		return nil, nil
+	case Auto, GLPK:
+	default:
+		return nil, fmt.Errorf("unknown solver %q: choose %s or %s", o.Solver, GLPK, Embedded)
+	}
+	lib, err := glpk.Load()
+	switch {
+	case !errors.Is(err, glpk.ErrAbsent):
+		return lib, err
+	case o.Solver == GLPK:
+		return nil, needsGLPK(" but was not found")
+	}
+	return nil, nil
+}
+
+func tooLarge(unit string, size, most float64) error {
+	return fmt.Errorf("%w: it has %.8g %s, and the limit is %.8g", ErrTooLarge, size, unit, most)
+}
+
+func needsGLPK(why string) error {
+	install := "sudo apt-get install libglpk40"
+	switch runtime.GOOS {
+	case "darwin":
+		install = "brew install glpk"
+	case "windows":
+		install = "conda install -c conda-forge glpk"
+	}
+	return fmt.Errorf("%w%s; install it with: %s", ErrNeedsGLPK, why, install)
+}

@@ -1,0 +1,143 @@
+package lp
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp/internal/linear"
+)
+
+// payoffs is a game in integers: both players' payoffs over one denominator.
+type payoffs struct {
+	spaces [2]*game.Space
+	cells  [][2]int // of a tree; nil for a matrix, which lists every cell by rows
+	of     [2][]big.Int
+	den    *big.Int
+	plans  [2][]Plan // set if this matrix is a tree's normal form
+}
+
+func newPayoffs(ctx context.Context, g *game.Game) (*payoffs, error) {
+	t := &payoffs{spaces: [2]*game.Space{g.Space(game.X), g.Space(game.Y)}}
+	n, m := g.Dims()
+	count := n * m
+	at := func(k int) game.Number { return g.Number(game.Player(k/count), k%count/m, k%m) }
+	if g.IsTree() {
+		cells, err := g.ExactCells(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range cells {
+			t.cells = append(t.cells, [2]int{c.Row, c.Col})
+		}
+		count = len(cells)
+		at = func(k int) game.Number { return game.Exact(cells[k%count].Payoff[k/count]) }
+	}
+	all, err := overOneDenominator(ctx, 2*count, at)
+	t.of, t.den = [2][]big.Int{all.Num[:count], all.Num[count:]}, all.Den
+	return t, err
+}
+
+// cellCount returns the length of a matrix, or a bound on a tree's list of cells.
+func cellCount(g *game.Game) float64 {
+	if _, leaves := g.TreeSize(); g.IsTree() {
+		return float64(leaves)
+	}
+	n, m := g.Dims()
+	return float64(n) * float64(m)
+}
+
+func (t *payoffs) dim(p game.Player) int { return t.spaces[p].Dim }
+
+// cell returns the row and the column of payoff k.
+func (t *payoffs) cell(k int) [2]int {
+	if t.cells != nil {
+		return t.cells[k]
+	}
+	return [2]int{k / t.dim(game.Y), k % t.dim(game.Y)}
+}
+
+// index returns the place in a matrix of the cell where p plays own.
+func (t *payoffs) index(p game.Player, own, other int) int {
+	if p == game.Y {
+		own, other = other, own
+	}
+	return own*t.dim(game.Y) + other
+}
+
+// at returns what p's action own earns in a matrix against the action other.
+func (t *payoffs) at(p game.Player, own, other int) *big.Int { return &t.of[p][t.index(p, own, other)] }
+
+// safely returns a float64 that is at least |x|/den.
+func (t *payoffs) safely(x *big.Int) float64 {
+	return toward(linear.Fraction(new(big.Int).Abs(x), t.den), 1)
+}
+
+// reach bounds the magnitude of anything that p can earn in any part of the game.
+func (t *payoffs) reach(p game.Player) *big.Int {
+	total, size := new(big.Int), new(big.Int)
+	for k := range t.of[p] {
+		if size.Abs(&t.of[p][k]); t.cells != nil {
+			total.Add(total, size)
+		} else if size.Cmp(total) > 0 {
+			total.Set(size)
+		}
+	}
+	return total
+}
+
+// utility returns what each of p's actions or sequences earns against the
+// opponent's weights, over t.den.
+func (t *payoffs) utility(p game.Player, other []big.Int) []big.Int {
+	u := make([]big.Int, t.dim(p))
+	var term big.Int
+	for k := range t.of[p] {
+		if at := t.cell(k); other[at[p.Other()]].Sign() != 0 {
+			u[at[p]].Add(&u[at[p]], term.Mul(&t.of[p][k], &other[at[p.Other()]]))
+		}
+	}
+	return u
+}
+
+// bestValue returns the most that a strategy earns from the utilities u.
+func bestValue(s *game.Space, u []big.Int) *big.Int {
+	if s.IsSimplex() {
+		return largestOf(u)
+	}
+	subtree := make([]big.Int, len(u))
+	for i := range u {
+		subtree[i].Set(&u[i])
+	}
+	for k := len(s.Infosets) - 1; k >= 0; k-- {
+		h := &s.Infosets[k]
+		subtree[h.Parent].Add(&subtree[h.Parent], largestOf(subtree[h.First:h.End]))
+	}
+	return &subtree[0]
+}
+
+// roundStrategy returns an exactly feasible strategy close to x.
+func roundStrategy(s *game.Space, x []float64) linear.Vector {
+	const whole = 1 << 62
+	for i := range x {
+		x[i] = max(x[i], 0)
+	}
+	behaviour, mass := s.Behaviour(x), make([]int64, s.Dim)
+	mass[0] = whole
+	for _, h := range s.Infosets {
+		total := mass[max(h.Parent, 0)]
+		left, likeliest := total, h.First
+		for i := h.First; i < h.End; i++ {
+			mass[i] = int64(behaviour[i] * float64(total))
+			left -= mass[i]
+			if behaviour[i] > behaviour[likeliest] {
+				likeliest = i
+			}
+		}
+		mass[likeliest] += left
+	}
+	v := linear.Zeros(s.Dim, big.NewInt(whole))
+	for i := range mass {
+		v.Num[i].SetInt64(mass[i])
+	}
+	return v
+}

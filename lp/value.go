@@ -1,0 +1,153 @@
+package lp
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/big"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp/internal/glpk"
+	"github.com/omd/omd/lp/internal/linear"
+	"github.com/omd/omd/lp/internal/sift"
+)
+
+// Saddle solves a constant-sum game. Its Optimum is player 1's value.
+type Saddle struct {
+	Optimum
+	// Sum is what the two payoffs always add up to.
+	Sum *big.Rat
+	// X earns player 1 at least Lower, and Y holds player 1 to at most Upper.
+	X, Y []*big.Rat
+}
+
+// Value solves a constant-sum game, a tree by its sequence form.
+func Value(ctx context.Context, g *game.Game, opts Options) (*Saddle, error) {
+	if !mayBeConstantSum(g) {
+		return nil, ErrNotConstantSum
+	}
+	lib, exactly, err := opts.admitValue(g)
+	if err != nil {
+		return nil, err
+	}
+	v, err := newMaximin(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	if !exactly {
+		s, err := v.enclose(ctx, lib)
+		switch {
+		case !inconclusive(err):
+			return s, err
+		case opts.Quick || cellCount(g) > maxExactCells:
+			return nil, fmt.Errorf("%w for exact arithmetic, and %w", ErrTooLarge, err)
+		}
+	}
+	o, proof, err := solveExactly(ctx, lib, v.program)
+	if err != nil {
+		return nil, err
+	}
+	x := linear.Vector{Num: proof.Primal.Num[:v.dim(game.X)], Den: proof.Primal.Den}
+	y := linear.Vector{Num: proof.Dual.Num[v.replies:][:v.dim(game.Y)], Den: proof.Dual.Den}
+	return &Saddle{o, v.sum, x.Rats(), y.Rats()}, nil
+}
+
+// ExportValue writes the program that Value would solve, as a CPLEX .lp file.
+func ExportValue(ctx context.Context, w io.Writer, g *game.Game) error {
+	if cells := cellCount(g); cells > MaxCells {
+		return tooLarge("cells", cells, MaxCells)
+	}
+	v, err := newMaximin(ctx, g)
+	if err != nil {
+		return err
+	}
+	return v.program.Write(w, "x is player 1's strategy, and best2 is minus what it guarantees")
+}
+
+// maximin is the program in which player 1 guarantees the most. The multipliers
+// of its reply rows are player 2's strategy.
+type maximin struct {
+	*payoffs // of the zero-sum game (A, −A)
+	sum      *big.Rat
+	program  *linear.Program
+	replies  int
+}
+
+func newMaximin(ctx context.Context, g *game.Game) (*maximin, error) {
+	sum, err := ConstantSum(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	t, err := newPayoffs(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	for k := range t.of[game.Y] {
+		t.of[game.Y][k].Neg(&t.of[game.X][k])
+	}
+	v := &maximin{payoffs: t, sum: sum, program: &linear.Program{Unit: t.den}}
+	var whole int
+	whole, v.replies = t.addReplies(v.program, game.Y, addStrategy(v.program, game.X, t.spaces[game.X]))
+	v.program.Cols[whole].Cost = negated(t.den)
+	return v, nil
+}
+
+// enclose proves an interval from exact best responses to GLPK's strategies.
+func (v *maximin) enclose(ctx context.Context, lib *glpk.Library) (*Saddle, error) {
+	x, y := make([]float64, v.dim(game.X)), make([]float64, v.dim(game.Y))
+	err := sift.With(ctx, lib, v.program, func(m *sift.Model) error {
+		err := m.Solve()
+		for i := range x {
+			x[i] = m.Value(i)
+		}
+		for j := range y {
+			y[j] = m.Price(v.replies + j)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	pair := [2]linear.Vector{roundStrategy(v.spaces[game.X], x), roundStrategy(v.spaces[game.Y], y)}
+	best := func(p game.Player) *big.Rat {
+		return linear.Fraction(bestValue(v.spaces[p], v.utility(p, pair[p.Other()].Num)), pair[p.Other()].Den, v.den)
+	}
+	o := between(new(big.Rat).Neg(best(game.Y)), best(game.X))
+	return &Saddle{o, v.sum, pair[game.X].Rats(), pair[game.Y].Rats()}, nil
+}
+
+// BestResponse returns a pure strategy that maximizes ⟨x, u⟩ in a space, and its
+// exact value. It solves a linear program, as a check on the recursion of
+// game.Space.BestResponse, which is far faster.
+func BestResponse(ctx context.Context, s *game.Space, u []float64, opts Options) ([]float64, Optimum, error) {
+	if len(u) != s.Dim {
+		return nil, Optimum{}, fmt.Errorf("the utility has %d entries, but the space needs %d", len(u), s.Dim)
+	}
+	lib, err := opts.admit(float64(s.Dim), bestResponseLimit, "actions or sequences")
+	if err != nil {
+		return nil, Optimum{}, err
+	}
+	costs, err := floatsExactly(ctx, u)
+	if err != nil {
+		return nil, Optimum{}, err
+	}
+	program := &linear.Program{Unit: costs.Den}
+	addStrategy(program, game.X, s)
+	for i := range u {
+		program.Cols[i].Cost = &costs.Num[i]
+	}
+	o, proof, err := solveExactly(ctx, lib, program)
+	if err != nil {
+		return nil, o, err
+	}
+	return Floats(proof.Primal.Rats()), o, nil
+}
+
+// Floats returns the nearest float64 to each fraction.
+func Floats(values []*big.Rat) []float64 {
+	floats := make([]float64, len(values))
+	for i, r := range values {
+		floats[i] = toFloat(r)
+	}
+	return floats
+}
