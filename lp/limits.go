@@ -1,8 +1,11 @@
 package lp
 
 import (
+	"math"
+
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/lp/internal/glpk"
+	"github.com/omd/omd/lp/internal/polytope"
 )
 
 // MaxCells is the most cells of a matrix, pairs of a tree's reduced plans, or
@@ -84,3 +87,43 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 
 // quickLeaves is lower than a matrix's cells, since a tree has more constraints.
 const quickLeaves = 10_000
+
+// enumerationLimit bounds the search for all equilibria: before it starts, by the
+// most bases that a game of its shape can have, and then by what it meets.
+type enumerationLimit struct {
+	possibleBases     float64
+	bases, equilibria int
+}
+
+func (o Options) admitEnumeration(g *game.Game) (enumerationLimit, error) {
+	l := enumerationLimit{possibleBases: 1e8, bases: 10_000_000, equilibria: 200_000} // 20×20
+	if o.Quick {
+		l = enumerationLimit{possibleBases: 1.5e5, bases: 50_000, equilibria: 5_000} // 13×13
+	}
+	switch n, m := normalDims(g); {
+	case n+m > polytope.MaxLabels:
+		return l, tooLarge(actionsUnit(g)+" to list all equilibria", n+m, polytope.MaxLabels)
+	case polytope.MostBases(n, m) > l.possibleBases:
+		return l, tooLarge("possible vertices to list all equilibria", math.Round(polytope.MostBases(n, m)), l.possibleBases)
+	}
+	return l, nil
+}
+
+// Limits on finding one equilibrium, in actions, sequences or plans of both players.
+var (
+	branchLimit = limit{glpk: 200, quickGLPK: 24}
+	pathLimit   = limit{glpk: 200, quickGLPK: 60}
+)
+
+// Steps of branch and bound, a few to each node, before another method takes over.
+const (
+	branchStepsForOne  = 10_000
+	branchStepsForBest = 5_000_000
+)
+
+func actionsUnit(g *game.Game) string {
+	if g.IsTree() {
+		return "reduced plans"
+	}
+	return "actions"
+}

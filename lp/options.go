@@ -17,6 +17,9 @@ var (
 	ErrNotConstantSum = errors.New("the game is not constant-sum")
 )
 
+// errGLPKChosen keeps another method from standing in for a GLPK that was asked for.
+var errGLPKChosen = errors.New("it was chosen as the solver but not found")
+
 // Solver names what finds an answer. The checks are the same for each.
 type Solver string
 
@@ -45,23 +48,30 @@ func HasGLPK() bool {
 // limit is the largest size of a job, in a unit of the job's own.
 type limit struct{ embedded, quickEmbedded, glpk, quickGLPK float64 }
 
-// admit returns GLPK, or nil for the embedded solver, if that can take a job of
-// this size. The job's description completes "it has".
-func (o Options) admit(size float64, l limit, job string) (*glpk.Library, error) {
+func (o Options) most(l limit) float64 {
 	if o.Quick {
-		l.embedded, l.glpk = l.quickEmbedded, l.quickGLPK
+		return l.quickGLPK
 	}
-	if size > l.glpk {
-		return nil, tooLarge(job, size, l.glpk)
+	return l.glpk
+}
+
+// admit returns GLPK, or nil for the embedded solver, if that can take a job of
+// this size.
+func (o Options) admit(size float64, l limit, unit string) (*glpk.Library, error) {
+	if o.Quick {
+		l.embedded = l.quickEmbedded
+	}
+	if size > o.most(l) {
+		return nil, tooLarge(unit, size, o.most(l))
 	}
 	lib, err := o.library()
 	switch {
 	case err != nil || lib != nil || size <= l.embedded:
 		return lib, err
 	case o.Solver == Embedded:
-		return nil, fmt.Errorf("%w: the embedded solver's limit is %.0f %s, and this game has %.0f", ErrNeedsGLPK, l.embedded, job, size)
+		return nil, fmt.Errorf("%w for a game this large, but the embedded solver was chosen", ErrNeedsGLPK)
 	}
-	return nil, needsGLPK(" for a game this large")
+	return nil, fmt.Errorf("%w for a game this large; %s", ErrNeedsGLPK, howToInstall())
 }
 
 // library returns GLPK, or nil for the embedded solver.
@@ -78,7 +88,7 @@ func (o Options) library() (*glpk.Library, error) {
 	case !errors.Is(err, glpk.ErrAbsent):
 		return lib, err
 	case o.Solver == GLPK:
-		return nil, needsGLPK(" but was not found")
+		return nil, fmt.Errorf("%w: %w; %s", ErrNeedsGLPK, errGLPKChosen, howToInstall())
 	}
 	return nil, nil
 }
@@ -87,7 +97,7 @@ func tooLarge(unit string, size, most float64) error {
 	return fmt.Errorf("%w: it has %.8g %s, and the limit is %.8g", ErrTooLarge, size, unit, most)
 }
 
-func needsGLPK(why string) error {
+func howToInstall() string {
 	install := "sudo apt-get install libglpk40"
 	switch runtime.GOOS {
 	case "darwin":
@@ -95,5 +105,5 @@ func needsGLPK(why string) error {
 	case "windows":
 		install = "conda install -c conda-forge glpk"
 	}
-	return fmt.Errorf("%w%s; install it with: %s", ErrNeedsGLPK, why, install)
+	return "install it with: " + install
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp/internal/linear"
+	"github.com/omd/omd/lp/internal/polytope"
 )
 
 // Plan is a reduced plan of a tree: an action at each infoset that the player's
@@ -108,4 +110,23 @@ func newNormalForm(ctx context.Context, g *game.Game) (*payoffs, error) {
 		}
 	}
 	return t, nil
+}
+
+// realize returns p's mixture of plans in sequence form, in a space of dim
+// sequences. A matrix game's strategy stays as it is.
+func (t *payoffs) realize(p game.Player, mixture linear.Vector, dim int) linear.Vector {
+	if t.plans[p] == nil {
+		return mixture
+	}
+	x := linear.Zeros(dim, mixture.Den)
+	for k, plan := range t.plans[p] {
+		for _, sequence := range plan {
+			x.Num[sequence].Add(&x.Num[sequence], &mixture.Num[k])
+		}
+	}
+	return x
+}
+
+func (t *payoffs) polytopes() polytope.Game {
+	return polytope.New(t.dim(game.X), t.dim(game.Y), func(p, own, other int) *big.Int { return t.at(game.Player(p), own, other) })
 }

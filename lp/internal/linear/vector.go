@@ -91,3 +91,31 @@ func Log2(x *big.Int) float64 {
 	mantissa, exponent := split(x)
 	return math.Log2(math.Abs(mantissa)) + float64(exponent)
 }
+
+// Combine returns the sum of the vectors, each times its weight.
+func Combine(vectors []Vector, weights []*big.Rat) Vector {
+	factors := make([]*big.Rat, len(vectors))
+	for k, v := range vectors {
+		factors[k] = Fraction(weights[k].Num(), weights[k].Denom(), v.Den)
+	}
+	common := FromRats(factors)
+	sum := Zeros(len(vectors[0].Num), common.Den)
+	var term big.Int
+	for k, v := range vectors {
+		for i := range v.Num {
+			sum.Num[i].Add(&sum.Num[i], term.Mul(&v.Num[i], &common.Num[k]))
+		}
+	}
+	return sum
+}
+
+// Compare orders vectors of one length by their first entry that differs.
+func (v Vector) Compare(w Vector) int {
+	var left, right big.Int
+	for i := range v.Num {
+		if order := left.Mul(&v.Num[i], w.Den).Cmp(right.Mul(&w.Num[i], v.Den)); order != 0 {
+			return order
+		}
+	}
+	return 0
+}

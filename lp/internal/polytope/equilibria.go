@@ -1,0 +1,190 @@
+package polytope
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/omd/omd/lp/internal/linear"
+)
+
+// Game is the two players' polytopes.
+type Game [2]*polytope
+
+type polytope struct {
+	rows  [][]big.Int // the opponent's payoffs, by the opponent's action
+	first int         // the label of coordinate 0
+}
+
+// New returns the polytopes of an n×m game. The payoff is what a player, 0 or 1,
+// earns from an own action against the other's.
+func New(n, m int, payoff func(player, own, other int) *big.Int) Game {
+	var g Game
+	dims := [2]int{n, m}
+	for player := range 2 {
+		rows, least := make([][]big.Int, dims[player]), payoff(player, 0, 0)
+		for own := range rows {
+			for other := range dims[1-player] {
+				if v := payoff(player, own, other); v.Cmp(least) < 0 {
+					least = v
+				}
+			}
+		}
+		// Equilibria survive a shift and a rescaling to small positive integers.
+		var divisor big.Int
+		for own := range rows {
+			rows[own] = make([]big.Int, dims[1-player])
+			for other := range rows[own] {
+				divisor.GCD(nil, nil, &divisor, rows[own][other].Sub(payoff(player, own, other), least))
+			}
+		}
+		for _, row := range rows {
+			for k := range row {
+				if divisor.Sign() != 0 {
+					row[k].Quo(&row[k], &divisor)
+				}
+				row[k].Add(&row[k], big.NewInt(1))
+			}
+		}
+		g[1-player] = &polytope{rows, (1 - player) * n}
+	}
+	return g
+}
+
+func (p *polytope) labelCount() int { return len(p.rows) + len(p.rows[0]) }
+
+func (p *polytope) label(variable int) int { return (variable + p.first) % p.labelCount() }
+
+// strategy pivots from the origin to a vertex's basis.
+func (p *polytope) strategy(v vertex) linear.Vector {
+	d := origin(p.rows)
+	for c := range d.nonbasic {
+		for r := 0; !v.nonbasic.has(p.label(d.nonbasic[c])); r++ {
+			if v.nonbasic.has(p.label(d.basic[r])) && d.at(r, c).Sign() != 0 {
+				d = d.pivot(r, c)
+			}
+		}
+	}
+	return d.strategy()
+}
+
+// MostBases bounds the bases that enumerating an n×m game visits, by McMullen's
+// upper bound theorem.
+func MostBases(n, m float64) float64 {
+	most := func(dim float64) float64 {
+		half := float64(int(dim) / 2)
+		rest := dim - half
+		return combin.GeneralizedBinomial(n+m-rest, half) + combin.GeneralizedBinomial(n+m-half-1, rest-1)
+	}
+	return most(n) + most(m)
+}
+
+// Extreme is a game's extreme equilibria: each player's strategies, once, and the
+// indices of the pairs of them that are equilibria.
+type Extreme struct {
+	Strategies [2][]linear.Vector
+	Pairs      [][2]int
+}
+
+// Enumerate lists every extreme equilibrium. It returns ErrTooMany after more
+// than maxBases bases of one polytope, or maxPairs equilibria.
+func (g Game) Enumerate(ctx context.Context, maxBases, maxPairs int) (*Extreme, error) {
+	var vertices [2][]vertex
+	group, groupCtx := errgroup.WithContext(ctx)
+	for player, p := range g {
+		group.Go(func() (err error) {
+			vertices[player], err = p.vertices(groupCtx, maxBases)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	pairs, err := g.match(ctx, vertices, maxPairs)
+	if err != nil {
+		return nil, err
+	}
+	e := &Extreme{Pairs: pairs}
+	for player, p := range g {
+		index := map[int]int{}
+		for k := range pairs {
+			at := &pairs[k][player]
+			if _, known := index[*at]; !known && ctx.Err() == nil {
+				index[*at] = len(e.Strategies[player])
+				e.Strategies[player] = append(e.Strategies[player], p.strategy(vertices[player][*at]))
+			}
+			*at = index[*at]
+		}
+	}
+	return e, ctx.Err()
+}
+
+// match returns the pairs of vertices that have every label between them.
+func (g Game) match(ctx context.Context, vertices [2][]vertex, maxPairs int) (pairs [][2]int, err error) {
+	var all labels
+	for k := range g[0].labelCount() {
+		all.add(k)
+	}
+	// Two vertices that are not degenerate match only if their labels are
+	// complements. The others are found through a bitmap for each label.
+	simple, holders := map[labels]int{}, make([]big.Int, g[0].labelCount())
+	var everyone, degenerate, found big.Int
+	for j, y := range slices.Backward(vertices[1]) {
+		if y.labels == y.nonbasic {
+			simple[y.labels] = j
+		} else {
+			degenerate.SetBit(&degenerate, j, 1)
+		}
+		everyone.SetBit(&everyone, j, 1)
+		for k := range holders {
+			if y.labels.has(k) {
+				holders[k].SetBit(&holders[k], j, 1)
+			}
+		}
+	}
+	for i, x := range vertices[0] {
+		missing := all.without(x.labels)
+		found.Set(&degenerate)
+		if x.labels != x.nonbasic {
+			found.Set(&everyone)
+		} else if j, ok := simple[missing]; ok {
+			pairs = append(pairs, [2]int{i, j})
+		}
+		for k := 0; k < len(holders) && found.Sign() != 0; k++ {
+			if missing.has(k) {
+				found.And(&found, &holders[k])
+			}
+		}
+		for found.Sign() != 0 {
+			j := found.BitLen() - 1
+			pairs = append(pairs, [2]int{i, j})
+			found.SetBit(&found, j, 0)
+		}
+		if len(pairs) > maxPairs {
+			return nil, ErrTooMany
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return pairs, nil
+}
+
+// LemkeHowson returns one equilibrium: the end of the path from the origins on
+// which every label but X's first is present.
+func (g Game) LemkeHowson(ctx context.Context) ([2]linear.Vector, error) {
+	at := [2]*dictionary{origin(g[0].rows), origin(g[1].rows)}
+	for player, drop := 0, 0; ctx.Err() == nil; player = 1 - player {
+		d, p := at[player], g[player]
+		c := slices.IndexFunc(d.nonbasic, func(v int) bool { return p.label(v) == drop })
+		r := d.leaving(c)
+		at[player] = d.pivot(r, c)
+		if drop = p.label(d.basic[r]); drop == 0 {
+			return [2]linear.Vector{at[0].strategy(), at[1].strategy()}, nil
+		}
+	}
+	return [2]linear.Vector{}, ctx.Err()
+}
