@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 		// omd search
 
 		// omd sweep
+		a.sweepCommand(),
 
 		a.versionCommand(),
 	}

@@ -1,0 +1,196 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/verify/sweep"
+)
+
+type sweepOptions struct {
+	game     gameFlags
+	run      runFlags
+	learners learnerList
+	plan     sweep.Plan
+	out      string
+	threads  uint16
+}
+
+func (a *app) sweepCommand() *cobra.Command {
+	o := sweepOptions{plan: sweep.Plan{NashTolerance: sweep.DefaultTolerance, CCETolerance: sweep.DefaultTolerance}}
+	cmd := &cobra.Command{
+		Use:   "sweep GAMES --out FILE.csv",
+		Short: "Play many games, starts, step sizes or learners, into a CSV file",
+		Long: `Play many runs on all cores, write a CSV row for each, and report the shares that
+ended at a Nash equilibrium, at a strong CCE, at both or at neither.
+
+GAMES is a random family with --count games, an .npz whose A and B are stacks
+(games × rows × columns), or one game as "omd run" takes it, from --count random
+starts. Each is played by every --learner at every --eta.
+
+To resume after Ctrl-C or a kill, run the same command again.`,
+		Example: `  omd sweep random:rows=10,cols=10 --count 1e5 --steps 1e4 --out random.csv
+  omd sweep games.npz --learner ogd,omwu --verify --out mine.csv
+  omd sweep goofspiel --count 40 --nudge 1e-16 --steps 5000 --out nudges.csv
+  omd sweep example --eta 0.01:1:50 --out etas.csv
+  omd sweep random --count 1e8 --shard 3/100 --out part-3.csv`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runSweep(cmd, args, &o) },
+	}
+	o.game.register(cmd)
+	o.run.register(cmd)
+	flags := cmd.Flags()
+	eta, learner := flags.Lookup("eta"), flags.Lookup("learner")
+	eta.Value, eta.Usage = (*etaList)(&o.plan.Etas), "step sizes: 0.1,0.2 or FROM:TO:N, spaced geometrically (default: each game's own)"
+	learner.Value, learner.Usage = &o.learners, "the algorithms, such as ogd,omwu"
+	flags.Lookup("seed").Usage = "seed of the random starts and nudges, and of a family that names none"
+	flags.StringVar(&o.out, "out", "", "the CSV `file` to write or resume")
+	flags.Var((*countValue)(&o.plan.Count), "count", "games of a family, first games of a stack, or starts in one game")
+	flags.Var((*shardValue)(&o.plan.Shard), "shard", `play only part I of N; "omd sweep merge" joins the parts`)
+	flags.BoolVar(&o.plan.Verify, "verify", false, "also check the paper's claims along every run")
+	flags.Var((*positiveValue)(&o.plan.NashTolerance), "nash-tol", "the largest Nash gap that counts as Nash, relative to the range of payoffs")
+	flags.Var((*positiveValue)(&o.plan.CCETolerance), "cce-tol", "the strength above which a CCE counts as strong, likewise")
+	flags.Uint16Var(&o.threads, "threads", 0, "cores to use (default all)")
+	cmd.AddCommand(a.mergeCommand(), a.sweepSummaryCommand())
+	return cmd
+}
+
+func (a *app) runSweep(cmd *cobra.Command, args []string, o *sweepOptions) error {
+	if o.out == "" || o.out == "-" {
+		return errors.New("name the file for the rows with --out FILE.csv")
+	}
+	if err := a.completePlan(cmd, args, o); err != nil {
+		return err
+	}
+	if err := a.reserveOutput(o.out); err != nil {
+		return err
+	}
+	const ticks = 1_000_000
+	bar := a.newProgress("sweeping", ticks)
+	o.plan.Progress = func(done float64) { bar.set(int64(done * ticks)) }
+	summary, stopped := sweep.Run(cmd.Context(), o.plan, o.out)
+	bar.close()
+	if summary == nil || stopped != nil && !errors.Is(stopped, context.Canceled) {
+		return stopped
+	}
+	return cmp.Or(a.printSweep(cmd, summary, o.out), stopped, violations(summary))
+}
+
+// completePlan sets the fields of the plan that are not flags of their own.
+func (a *app) completePlan(cmd *cobra.Command, args []string, o *sweepOptions) error {
+	plan, flags := &o.plan, cmd.Flags()
+	if flags.Changed("count") && plan.Count == 0 {
+		return errors.New("--count must be at least 1")
+	}
+	only, err := a.loadGames(cmd, args, o)
+	if err != nil {
+		return err
+	}
+	if only != nil && plan.Count > 1 && o.run.nudge == 0 && !flags.Changed("start") {
+		if err := flags.Set("start", "random"); err != nil {
+			return err
+		}
+	}
+	config, err := a.config(cmd.Context(), &o.run, plan.Games.Sample())
+	if err != nil {
+		return err
+	}
+	if config.Start != nil {
+		plan.Start, plan.StartName = config.Start, o.run.start
+	}
+	plan.Steps, plan.Nudge, plan.Seed, plan.Kernel = o.run.steps, config.Nudge, config.Seed, config.Kernel
+	plan.Learners, plan.Threads, plan.Build = []core.Algorithm(o.learners), int(o.threads), version()
+	return nil
+}
+
+// loadGames sets the plan's Games, and returns the game if there is only one.
+func (a *app) loadGames(cmd *cobra.Command, args []string, o *sweepOptions) (only *game.Game, err error) {
+	if len(args) == 1 && catalog.IsFamily(args[0]) && !o.game.zeroSum {
+		family, first, err := catalog.ParseFamily(args[0])
+		if err != nil {
+			return nil, err
+		}
+		if o.plan.Count == 0 {
+			return nil, fmt.Errorf("%s is a family of games: say how many with --count", args[0])
+		}
+		if !strings.Contains(strings.ToLower(args[0]), "seed") {
+			family.Seed = o.run.seed
+		}
+		o.plan.Games, err = sweep.Family(family, first)
+		return nil, err
+	}
+	if only, err = a.loadGame(cmd.Context(), args, o.game); err != nil {
+		return nil, err
+	}
+	name := strings.Join(args, " ")
+	if o.game.zeroSum {
+		name += " --zero-sum"
+	}
+	o.plan.Games = sweep.One(only, name)
+	return only, nil
+}
+
+func (a *app) mergeCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:     "merge SHARD… --out FILE.csv",
+		Short:   "Join a sweep's shards, unless one is missing, unfinished or doubled",
+		Example: "  omd sweep merge part-*.csv --out all.csv",
+		RunE: func(cmd *cobra.Command, shards []string) error {
+			if out == "" {
+				return errors.New("name the merged file with --out FILE.csv")
+			}
+			if err := a.addInput(shards...); err != nil {
+				return err
+			}
+			file, err := a.createOutput(out)
+			if err != nil {
+				return err
+			}
+			summary, err := sweep.Merge(cmd.Context(), file, shards)
+			if err != nil {
+				return err
+			}
+			if err := file.Commit(); err != nil {
+				return err
+			}
+			return cmp.Or(a.printSweep(cmd, summary, out), violations(summary))
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the CSV `file` to write")
+	return cmd
+}
+
+func (a *app) sweepSummaryCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "summary FILE.csv",
+		Short:   "Sum up a sweep's file, finished or not",
+		Example: "  omd sweep summary random.csv --json",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.addInput(args[0]); err != nil {
+				return err
+			}
+			summary, err := sweep.Summarize(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return cmp.Or(a.printSweep(cmd, summary, args[0]), violations(summary))
+		},
+	}
+}
+
+func violations(s *sweep.Summary) error {
+	if s.Violations > 0 {
+		return errFailed
+	}
+	return nil
+}

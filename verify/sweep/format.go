@@ -1,0 +1,168 @@
+package sweep
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/verify"
+)
+
+// FormatVersion is the version of the files that this package writes and reads.
+const FormatVersion = 1
+
+// The version and the settings are the name of a last, empty column. So a file
+// is plain CSV, which any reader takes without options, and rows are the same
+// in a shard as in the whole.
+const settingsPrefix = "omd sweep format "
+
+// The columns before those of the claims. appendRow writes them in this order.
+var columns = []string{
+	"index", "trial", "game", "learner", "eta", "start", "nudge", "seed", "steps", "kernel",
+	"scale", "payoff_1", "payoff_2", "cce_gap", "nash_gap", "least_nash_gap", "outcome", "outcomes",
+}
+
+func (s *Settings) header() []string {
+	names := slices.Clone(columns)
+	for _, id := range s.Claims {
+		names = append(names, id, id+"_tightness")
+	}
+	text, err := json.Marshal(s)
+	if err != nil {
+		panic(err) // checked settings hold only finite numbers
+	}
+	return append(names, fmt.Sprintf("%s%d %s", settingsPrefix, FormatVersion, text))
+}
+
+var errNotSweep = errors.New("it is not a sweep's file, whose first line is comma-separated column names ending in the settings")
+
+func parseHeader(names []string) (*Settings, error) {
+	text, found := strings.CutPrefix(names[len(names)-1], settingsPrefix)
+	if !found {
+		return nil, errNotSweep
+	}
+	version, text, _ := strings.Cut(text, " ")
+	if version != strconv.Itoa(FormatVersion) {
+		return nil, fmt.Errorf("it is in sweep format %.20s, and this omd reads format %d: use a newer omd", version, FormatVersion)
+	}
+	s := new(Settings)
+	err := json.Unmarshal([]byte(text), s)
+	if err == nil {
+		err = s.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its settings are damaged: %w", err)
+	}
+	if want := s.header(); !slices.Equal(names[:len(names)-1], want[:len(want)-1]) {
+		return nil, errors.New("its columns were added to, removed, renamed or moved")
+	}
+	return s, nil
+}
+
+// difference names the first setting in which two sweeps differ, or is blank.
+func (s *Settings) difference(other *Settings) string {
+	a, b := reflect.ValueOf(*s), reflect.ValueOf(*other)
+	digest := ""
+	for i := range a.NumField() {
+		x, y := fmt.Sprint(a.Field(i)), fmt.Sprint(b.Field(i))
+		switch name := a.Type().Field(i).Tag.Get("json"); {
+		case x == y:
+		case name == "digest": // most other differences cause this one
+			digest = "the same names but other payoffs or another start: an input file has changed"
+		default:
+			return fmt.Sprintf("%s %.100q, not %.100q", name, x, y)
+		}
+	}
+	return digest
+}
+
+// row is what a run leaves behind.
+type row struct {
+	index    int64
+	seed     uint64
+	scale    float64
+	result   core.Result
+	outcomes []outcome
+	claims   verify.Verdicts
+}
+
+// rowFormat spells rows. It holds the text that many of them share.
+type rowFormat struct {
+	settings   *Settings
+	appendGame func(dst []byte, trial int64) []byte
+	learners   []string
+	start      string // and nudge
+}
+
+func newRowFormat(s *Settings, games *Games) *rowFormat {
+	f := &rowFormat{settings: s, appendGame: games.nameFormat()}
+	for _, name := range s.Learners {
+		f.learners = append(f.learners, string(appendField(nil, asText(name))))
+	}
+	f.start = string(appendFloat(appendField(nil, asText(s.Start)), s.Nudge))
+	return f
+}
+
+func (f *rowFormat) appendRow(dst []byte, r *row) []byte {
+	trial, learner, _ := f.settings.locate(r.index)
+	dst = appendInt(appendInt(dst, r.index), trial)
+	dst = f.appendGame(dst, trial)
+	dst = appendFloat(append(dst, f.learners[learner]...), r.result.Eta[0])
+	dst = appendInt(appendInt(append(dst, f.start...), int64(r.seed)), r.result.Steps)
+	dst = append(append(dst, r.result.Kernel...), ',')
+	for _, v := range [...]float64{r.scale, r.result.Payoff[0], r.result.Payoff[1], r.result.CCEGap, r.result.NashGap, r.result.LeastNashGap} {
+		dst = appendFloat(dst, v)
+	}
+	dst = append(append(dst, outcomeNames[r.outcomes[len(r.outcomes)-1]]...), ',')
+	for _, o := range r.outcomes {
+		dst = append(dst, outcomeLetters[o])
+	}
+	dst = append(dst, ',')
+	for k := range r.claims {
+		dst = appendFloat(appendField(dst, string(r.claims[k].Status)), r.claims[k].Tightness)
+	}
+	return append(dst, '\n')
+}
+
+// Each of these appends a field and the comma after it.
+
+func appendInt(dst []byte, v int64) []byte { return append(strconv.AppendInt(dst, v, 10), ',') }
+
+// appendFloat writes the shortest text that reads back exactly, and none for NaN.
+func appendFloat(dst []byte, v float64) []byte {
+	if math.IsNaN(v) {
+		return append(dst, ',')
+	}
+	return append(strconv.AppendFloat(dst, v, 'g', -1, 64), ',')
+}
+
+func appendField(dst []byte, text string) []byte {
+	if strings.ContainsAny(text, `,"`) {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return append(append(dst, text...), ',')
+}
+
+// appendRecord appends a whole line.
+func appendRecord(dst []byte, fields []string) []byte {
+	for _, field := range fields {
+		dst = appendField(dst, field)
+	}
+	return append(bytes.TrimSuffix(dst, []byte{','}), '\n')
+}
+
+// asText keeps a spreadsheet from taking a name for a formula. A file's name
+// stays a name of that file.
+func asText(name string) string {
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
+		return "./" + name
+	}
+	return name
+}

@@ -1,0 +1,17 @@
+package sweep
+
+import (
+	"errors"
+	"math"
+	"os"
+
+	"golang.org/x/sys/windows"
+)
+
+// tryLock is as on Unix. A lock on Windows also stops readers, so it takes a
+// byte far past the rows.
+func tryLock(file *os.File) bool {
+	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
+	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &windows.Overlapped{OffsetHigh: math.MaxInt32})
+	return !errors.Is(err, windows.ERROR_LOCK_VIOLATION)
+}

@@ -1,0 +1,89 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Merge writes to w the file that the sweep would have made unsharded. It takes
+// the shards in any order, and refuses a set with a missing, doubled, unfinished
+// or foreign one. After an error, discard what w got.
+func Merge(ctx context.Context, w io.Writer, paths []string) (*Summary, error) {
+	whole, ordered, err := orderShards(paths)
+	if err != nil {
+		return nil, err
+	}
+	line := appendRecord(nil, whole.header())
+	if _, err := w.Write(line); err != nil {
+		return nil, err
+	}
+	t := newTally(whole)
+	copyRow := func(fields []string) error {
+		line = appendRecord(line[:0], fields)
+		_, err := w.Write(line)
+		return err
+	}
+	for _, path := range ordered {
+		err := readFile(path, func(r *reader) error {
+			if err := r.rows(ctx, t, copyRow); err != nil {
+				return err
+			}
+			if first, end := r.settings.span(); t.next < end {
+				return fmt.Errorf("shard %v is unfinished, with %d of %d rows: run its command again", r.settings.Shard, t.next-first, end-first)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return t.summary(), nil
+}
+
+// orderShards reads the headers. It returns the settings of the whole sweep, and
+// the paths in the order of their shards.
+func orderShards(paths []string) (whole *Settings, ordered []string, err error) {
+	if len(paths) == 0 {
+		return nil, nil, errors.New("there are no shards to merge")
+	}
+	for _, path := range paths {
+		err := readFile(path, func(r *reader) error {
+			s, shard := r.settings, r.settings.Shard
+			s.Shard = Shard{1, 1}
+			if whole == nil {
+				whole, ordered = s, make([]string, shard.Count)
+			}
+			switch difference := s.difference(whole); {
+			case difference != "":
+				return fmt.Errorf("it is not of the same sweep as %s: it has %s", paths[0], difference)
+			case shard.Count != int64(len(ordered)):
+				return fmt.Errorf("it is shard %v, but %s is one of %d", shard, paths[0], len(ordered))
+			case ordered[shard.Index-1] != "":
+				return fmt.Errorf("shard %v is doubled: it is also in %s", shard, ordered[shard.Index-1])
+			}
+			ordered[shard.Index-1] = path
+			return nil
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	const shown = 20
+	var missing []string
+	for k, path := range ordered {
+		if path == "" && len(missing) < shown {
+			missing = append(missing, strconv.Itoa(k+1))
+		}
+	}
+	if count := len(ordered) - len(paths); count > 0 {
+		if count > shown {
+			missing = append(missing, "…")
+		}
+		return nil, nil, fmt.Errorf("missing %d of %d shards: number %s", count, len(ordered), strings.Join(missing, ", "))
+	}
+	return whole, ordered, nil
+}

@@ -1,0 +1,133 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/omd/omd/core"
+)
+
+// player turns chunks into rows. The workers share it.
+type player struct {
+	plan     *Plan
+	settings *Settings
+	format   *rowFormat
+	threads  int // for each run
+	// Of a sweep of one game, worked out once.
+	eta, scale float64
+
+	done    atomic.Int64 // steps played, over all runs
+	resumed float64
+	planned float64
+}
+
+func newPlayer(plan *Plan, t *tally, threads int) *player {
+	first, end := t.settings.span()
+	p := &player{
+		plan: plan, settings: t.settings, format: newRowFormat(t.settings, &plan.Games), threads: threads,
+		resumed: float64(t.next - first), planned: float64(end - first),
+	}
+	if plan.Games.single {
+		if p.scale = Scale(plan.Games.sample); len(plan.Etas) == 0 {
+			p.eta = core.DefaultEta(plan.Games.sample)
+		}
+	}
+	return p
+}
+
+// runs is a chunk's jobs in play: a core.Batch, or a checkedRun.
+type runs interface {
+	Advance(ctx context.Context, steps int64) error
+	Gaps(i int) (cce, nash float64)
+	Result(i int) core.Result
+}
+
+// play fills in the chunk's text, outcomes and verdicts.
+func (p *player) play(ctx context.Context, c *chunk) error {
+	jobs, scales, err := p.jobs(c)
+	if err != nil {
+		return err
+	}
+	var inPlay runs
+	var checked *checkedRun
+	if p.plan.Verify {
+		checked, err = newCheckedRun(jobs[0]) // such chunks have one row
+		inPlay = checked
+	} else {
+		inPlay, err = core.NewBatch(jobs)
+	}
+	if err != nil {
+		return fmt.Errorf("in the rows from index %d: %w", c.first, err)
+	}
+
+	horizons, played := p.settings.Horizons, int64(0)
+	c.outcomes = slices.Grow(c.outcomes[:0], len(jobs)*len(horizons))[:len(jobs)*len(horizons)]
+	for h, horizon := range horizons {
+		if err := p.advance(ctx, inPlay, len(jobs), horizon-played); err != nil {
+			return err
+		}
+		played = horizon
+		for i := range jobs {
+			cce, nash := inPlay.Gaps(i)
+			c.outcomes[i*len(horizons)+h] = p.settings.classify(cce, nash, scales[i])
+		}
+	}
+
+	c.text, c.verdicts = c.text[:0], c.verdicts[:0]
+	for i := range jobs {
+		r := row{
+			index: c.first + int64(i), seed: jobs[i].Config.Seed, scale: scales[i],
+			result: inPlay.Result(i), outcomes: c.outcomes[i*len(horizons):][:len(horizons)],
+		}
+		if checked != nil {
+			r.claims = checked.verifier.Report(r.result).Claims
+		}
+		for k := range r.claims {
+			c.verdicts = append(c.verdicts, r.claims[k].Status)
+		}
+		c.text = p.format.appendRow(c.text, &r)
+	}
+	return nil
+}
+
+// jobs returns the chunk's runs, and the Scale of each one's game.
+func (p *player) jobs(c *chunk) (jobs []core.Job, scales []float64, err error) {
+	jobs, scales = make([]core.Job, c.end-c.first), make([]float64, c.end-c.first)
+	for i := range jobs {
+		trial, learner, k := p.settings.locate(c.first + int64(i))
+		if i == 0 || learner == 0 && k == 0 {
+			if jobs[i].Game, err = c.draw(trial); err != nil {
+				return nil, nil, fmt.Errorf("%s, game %d: %w", p.plan.Games.name, trial, err)
+			}
+			if scales[i] = p.scale; !p.plan.Games.single {
+				scales[i] = Scale(jobs[i].Game)
+			}
+		} else {
+			jobs[i].Game, scales[i] = jobs[i-1].Game, scales[i-1]
+		}
+		eta := p.eta
+		if len(p.plan.Etas) > 0 {
+			eta = p.plan.Etas[k]
+		}
+		jobs[i].Config = p.plan.config(trial, p.plan.Learners[learner], eta)
+		jobs[i].Config.Threads = p.threads
+	}
+	return jobs, scales, nil
+}
+
+// advance plays in stages, so that the progress of long runs shows.
+func (p *player) advance(ctx context.Context, inPlay runs, count int, steps int64) error {
+	const stage = 1 << 13
+	for ; steps > 0; steps -= stage {
+		if err := inPlay.Advance(ctx, min(steps, stage)); err != nil {
+			return err
+		}
+		if p.plan.Progress != nil {
+			done := p.done.Add(min(steps, stage) * int64(count))
+			p.plan.Progress((p.resumed + float64(done)/float64(p.plan.Steps)) / p.planned)
+		}
+	}
+	return nil
+}

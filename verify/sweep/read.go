@@ -1,0 +1,155 @@
+package sweep
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/omd/omd/verify"
+)
+
+// Summarize recomputes the summary of a sweep's file, finished or not.
+func Summarize(ctx context.Context, path string) (*Summary, error) {
+	var t *tally
+	err := readFile(path, func(r *reader) error {
+		t = newTally(r.settings)
+		return r.rows(ctx, t, nil)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.summary(), nil
+}
+
+// readFile hands use a reader of the file, and names the file in any error.
+func readFile(path string, use func(*reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	r, err := newReader(file)
+	if err == nil {
+		err = use(r)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// reader reads a sweep's file, whose header it has already checked.
+type reader struct {
+	settings *Settings
+	lines    *lineWatcher
+	csv      *csv.Reader
+}
+
+func newReader(file io.Reader) (*reader, error) {
+	r := &reader{lines: &lineWatcher{Reader: file}}
+	buffer := bufio.NewReaderSize(r.lines, 1<<16)
+	const byteOrderMark = "\ufeff"
+	if start, _ := buffer.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
+		_, _ = buffer.Discard(len(byteOrderMark)) // they are in the buffer
+	}
+	r.csv = csv.NewReader(buffer)
+	r.csv.ReuseRecord = true
+	names, err := r.csv.Read()
+	if _, malformed := errors.AsType[*csv.ParseError](err); malformed || errors.Is(err, io.EOF) || errors.Is(err, errLongLine) {
+		return nil, errNotSweep
+	} else if err != nil {
+		return nil, err
+	}
+	r.settings, err = parseHeader(names)
+	return r, err
+}
+
+// rows adds the file's rows to the tally, and shows each to visit, if there is
+// one. It ignores a last line that a kill cut short.
+func (r *reader) rows(ctx context.Context, t *tally, visit func(fields []string) error) error {
+	_, end := r.settings.span()
+	outcomes, verdicts := make([]outcome, len(r.settings.Horizons)), make([]verify.Status, len(r.settings.Claims))
+	for ctx.Err() == nil {
+		fields, err := r.csv.Read()
+		if errors.Is(err, io.EOF) || err != nil && r.lines.tornAt(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		line, _ := r.csv.FieldPos(0)
+		if index, err := strconv.ParseInt(fields[0], 10, 64); err != nil || index != t.next || index >= end {
+			return fmt.Errorf("line %d: the row with index %.20q is out of place: rows were sorted, added or removed", line, fields[0])
+		}
+		if !parseRow(fields, outcomes, verdicts) {
+			return fmt.Errorf("line %d: the outcomes or the verdicts are damaged", line)
+		}
+		t.add(outcomes, verdicts)
+		if visit != nil {
+			if err := visit(fields); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+func parseRow(fields []string, outcomes []outcome, verdicts []verify.Status) (ok bool) {
+	letters := fields[len(columns)-1]
+	if len(letters) != len(outcomes) {
+		return false
+	}
+	for h := range outcomes {
+		o := strings.IndexByte(outcomeLetters, letters[h])
+		if o < 0 {
+			return false
+		}
+		outcomes[h] = outcome(o)
+	}
+	for k := range verdicts {
+		known := slices.Index(Statuses, verify.Status(fields[len(columns)+2*k]))
+		if known < 0 {
+			return false
+		}
+		verdicts[k] = Statuses[known]
+	}
+	return true
+}
+
+const maxLine = 1 << 20
+
+var errLongLine = fmt.Errorf("a line is past the limit of %d bytes", maxLine)
+
+// lineWatcher counts the lines that pass through it, and refuses endless ones.
+type lineWatcher struct {
+	io.Reader
+	whole int // lines that have ended
+	open  int // bytes since then
+	ended bool
+}
+
+func (w *lineWatcher) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	w.ended = errors.Is(err, io.EOF)
+	w.open += n
+	if last := bytes.LastIndexByte(p[:n], '\n'); last >= 0 {
+		w.whole, w.open = w.whole+bytes.Count(p[:n], []byte{'\n'}), n-last-1
+	}
+	if w.open > maxLine {
+		return n, errLongLine
+	}
+	return n, err
+}
+
+// tornAt reports whether the error is in a last line that has no end.
+func (w *lineWatcher) tornAt(err error) bool {
+	malformed, ok := errors.AsType[*csv.ParseError](err)
+	return ok && w.ended && malformed.StartLine > w.whole
+}

@@ -1,0 +1,139 @@
+package sweep
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/omd/omd/verify"
+)
+
+// chunk is a stretch of rows that one worker plays together. Chunks are reused.
+type chunk struct {
+	first, end int64
+	draw       drawFunc
+
+	text     []byte
+	outcomes []outcome       // by row, then horizon
+	verdicts []verify.Status // by row, then claim
+}
+
+// scheduler hands out chunks, and writes them in order. Workers do both
+// themselves under its lock, which spares a busy machine the wake-ups of a
+// separate writer.
+type scheduler struct {
+	size int64
+	// free bounds how far workers run ahead of the file, and so the memory.
+	free chan *chunk
+
+	taking    sync.Mutex
+	source    source
+	next, end int64
+
+	writing  sync.Mutex
+	finished map[int64]*chunk // by first row
+	tally    *tally
+	out      io.Writer
+}
+
+// play writes the rows that the tally still lacks.
+func play(ctx context.Context, plan *Plan, t *tally, out io.Writer) error {
+	source, err := plan.Games.open()
+	if err != nil {
+		return err
+	}
+	defer source.close()
+	s := &scheduler{
+		size: chunkSize(plan, t.end-t.next), free: make(chan *chunk, 4*plan.Threads),
+		source: source, next: t.next, end: t.end, finished: map[int64]*chunk{}, tally: t, out: out,
+	}
+	for range cap(s.free) {
+		s.free <- new(chunk)
+	}
+	chunks := (s.end - s.next + s.size - 1) / s.size
+	workers := int(min(chunks, int64(plan.Threads)))
+	player := newPlayer(plan, t, plan.Threads/max(1, workers))
+	// So little stays alive that the collector would run every millisecond, and
+	// take a fifth of the time. This untouched block spaces its cycles out.
+	defer runtime.KeepAlive(make([]byte, min(workers, runtime.NumCPU())<<22))
+	group, ctx := errgroup.WithContext(ctx)
+	for range workers {
+		group.Go(func() error { return s.work(ctx, player) })
+	}
+	return group.Wait()
+}
+
+// chunkSize fills whole vectors where games share them, and otherwise keeps a
+// chunk short, since a kill loses the chunks in play.
+func chunkSize(plan *Plan, rows int64) int64 {
+	const vector, laneActions, most, cellSteps = 8, 12, 128, 1e7
+	if plan.Verify {
+		return 1
+	}
+	n, m := plan.Games.sample.Dims()
+	size := int64(min(most, cellSteps/float64(n*m)/float64(plan.Steps+100)))
+	share := (rows + int64(plan.Threads) - 1) / int64(plan.Threads)
+	if max(n, m) <= laneActions {
+		return max(1, min(share, max(vector, size/vector*vector)))
+	}
+	return max(1, min(size, share/4))
+}
+
+func (s *scheduler) work(ctx context.Context, p *player) error {
+	for {
+		var c *chunk
+		select {
+		case c = <-s.free:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if more, err := s.take(c); !more || err != nil {
+			s.free <- c
+			return err
+		}
+		if err := p.play(ctx, c); err != nil {
+			return err
+		}
+		if err := s.finish(c); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *scheduler) take(c *chunk) (more bool, err error) {
+	s.taking.Lock()
+	defer s.taking.Unlock()
+	if s.next == s.end {
+		return false, nil
+	}
+	c.first, c.end = s.next, min(s.next+s.size, s.end)
+	s.next = c.end
+	variants := s.tally.settings.variants()
+	if c.draw, err = s.source.reserve(c.first/variants, (c.end-1)/variants); err != nil {
+		s.next = s.end // the source has lost its place
+	}
+	return true, err
+}
+
+// finish writes every chunk whose turn has come.
+func (s *scheduler) finish(c *chunk) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.finished[c.first] = c
+	horizons, claims := len(s.tally.settings.Horizons), len(s.tally.settings.Claims)
+	for c := s.finished[s.tally.next]; c != nil; c = s.finished[s.tally.next] {
+		delete(s.finished, c.first)
+		if _, err := s.out.Write(c.text); err != nil {
+			return err
+		}
+		for i := range int(c.end - c.first) {
+			s.tally.add(c.outcomes[i*horizons:][:horizons], c.verdicts[i*claims:][:claims])
+		}
+		c.draw = nil
+		s.free <- c
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/omd/omd/core"
+)
+
+// Settings is a Plan with its defaults resolved, as a file's header records it.
+type Settings struct {
+	Games         string    `json:"games"`
+	Digest        string    `json:"digest"` // of the input's payoffs and the start
+	Count         int64     `json:"count"`
+	Steps         int64     `json:"steps"`
+	Learners      []string  `json:"learners"`
+	Etas          []float64 `json:"etas"` // empty for each game's default
+	Start         string    `json:"start"`
+	Nudge         float64   `json:"nudge"`
+	Seed          uint64    `json:"seed"`
+	NashTolerance float64   `json:"nash_tolerance"`
+	CCETolerance  float64   `json:"cce_tolerance"`
+	Horizons      []int64   `json:"horizons"`
+	Claims        []string  `json:"claims"` // empty without Verify
+	Kernel        string    `json:"kernel"`
+	Arch          string    `json:"arch"`
+	Build         string    `json:"build"`
+	Shard         Shard     `json:"shard"`
+}
+
+func (s *Settings) etaCount() int64 { return int64(max(1, len(s.Etas))) }
+
+// variants returns the number of runs of one trial.
+func (s *Settings) variants() int64 { return int64(len(s.Learners)) * s.etaCount() }
+
+// locate splits a row's index.
+func (s *Settings) locate(index int64) (trial int64, learner, eta int) {
+	variant := index % s.variants()
+	return index / s.variants(), int(variant / s.etaCount()), int(variant % s.etaCount())
+}
+
+// span returns the shard's rows, first to end−1.
+func (s *Settings) span() (first, end int64) {
+	runs := s.Count * s.variants()
+	edge := func(k int64) int64 { return k*(runs/s.Shard.Count) + min(k, runs%s.Shard.Count) }
+	return edge(s.Shard.Index - 1), edge(s.Shard.Index)
+}
+
+// check guards plans and headers alike.
+func (s *Settings) check() error {
+	switch {
+	case s.Steps < 1:
+		return errors.New("a sweep needs at least one step")
+	case len(s.Learners) < 1 || len(s.Learners) > MaxLearners || len(s.Etas) > MaxEtas:
+		return fmt.Errorf("a sweep takes 1 to %d learners and at most %d step sizes", MaxLearners, MaxEtas)
+	case s.Count < 1 || s.Count > MaxRuns/s.variants():
+		return fmt.Errorf("a sweep needs at least one trial, and at most %g runs", MaxRuns)
+	case !(s.NashTolerance > 0 && s.NashTolerance < 1 && s.CCETolerance > 0 && s.CCETolerance < 1):
+		return errors.New("a tolerance is relative to the range of the payoffs: it must be between 0 and 1")
+	case len(s.Horizons) == 0 || len(s.Horizons) > len(horizons(math.MaxInt64)) || len(s.Claims) > 100:
+		return errors.New("the horizons or the claims are not those of a sweep")
+	case strings.ContainsFunc(s.Games+s.Start+strings.Join(s.Learners, ""), unicode.IsControl):
+		return errors.New("a name holds a control character, which a row cannot")
+	}
+	for _, eta := range s.Etas {
+		if !(eta >= core.MinEta && eta <= core.MaxEta) {
+			return fmt.Errorf("a step size is %g: it must be from %g to %g", eta, core.MinEta, core.MaxEta)
+		}
+	}
+	return s.Shard.check()
+}
+
+// horizons returns 10, 32, 100, 316, … and lastly steps itself.
+func horizons(steps int64) (list []int64) {
+	for k := 2.0; ; k++ {
+		t := math.Round(math.Pow(10, k/2))
+		if t >= float64(steps) {
+			return append(list, steps)
+		}
+		list = append(list, int64(t))
+	}
+}
+
+// Shard is part Index of Count equal stretches of the rows, counting from 1. The
+// zero value is the whole sweep.
+type Shard struct {
+	Index int64 `json:"index"`
+	Count int64 `json:"count"`
+}
+
+const maxShards = 1_000_000
+
+// ParseShard reads "I/N". An I of 0 stands for N, so that jobs numbered from 0
+// cover the sweep as jobs numbered from 1 do.
+func ParseShard(text string) (Shard, error) {
+	top, bottom, _ := strings.Cut(text, "/")
+	i, errI := strconv.ParseInt(top, 10, 64)
+	n, errN := strconv.ParseInt(bottom, 10, 64)
+	if errI != nil || errN != nil {
+		return Shard{}, errors.New("a shard is written I/N, such as 3/8")
+	}
+	s := Shard{cmp.Or(i, n), n}
+	return s, s.check()
+}
+
+func (s Shard) check() error {
+	if s.Index < 1 || s.Index > s.Count || s.Count > maxShards {
+		return fmt.Errorf("there is no shard %v: I/N needs I from 1 to N, and N from 1 to %d", s, maxShards)
+	}
+	return nil
+}
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
