@@ -23,9 +23,10 @@ const (
 )
 
 var (
-	smallCCELimit = limit{embedded: directCCE, quickEmbedded: 8_192, glpk: directCCE, quickGLPK: directCCE}
-	largeCCELimit = limit{glpk: MaxCells, quickGLPK: 100 * 100} // in cells
-	ceLimit       = limit{embedded: 3_456, quickEmbedded: 1_024, glpk: 2_000_000, quickGLPK: 16_000}
+	smallCCELimit  = limit{embedded: directCCE, quickEmbedded: 8_192, glpk: directCCE, quickGLPK: directCCE}
+	largeCCELimit  = limit{glpk: MaxCells, quickGLPK: 100 * 100} // in cells
+	ceLimit        = limit{embedded: 3_456, quickEmbedded: 686, glpk: 2_000_000, quickGLPK: 8_192}
+	landscapeLimit = limit{embedded: 3_456, quickEmbedded: 128, glpk: 2_000_000, quickGLPK: 250}
 
 	// In actions or sequences of both players: exact up to the embedded limit.
 	smallValueLimit = limit{embedded: 400, quickEmbedded: 100, glpk: 400, quickGLPK: 400}
@@ -37,6 +38,8 @@ var (
 // exactValueCells is the most cells of a game whose value is exact by default.
 const exactValueCells = 2_500
 
+const coefficientsUnit = "coefficients in its program"
+
 func coefficients(n, m float64) float64 { return n * m * (n + m) }
 
 // jointSize measures a program over joint distributions.
@@ -44,9 +47,9 @@ func jointSize(g *game.Game, c Concept) (size float64, l limit, unit string) {
 	n, m := normalDims(g)
 	switch size = coefficients(n, m); {
 	case c == CE:
-		return size, ceLimit, "coefficients in its program"
+		return size, ceLimit, coefficientsUnit
 	case size <= directCCE:
-		return size, smallCCELimit, "coefficients in its program"
+		return size, smallCCELimit, coefficientsUnit
 	}
 	return n * m, largeCCELimit, cellsUnit(g)
 }

@@ -103,7 +103,7 @@ func (p *Problem) Simplex(dual bool, tolerance float64) error {
 	params.msgLev, params.outFrq = glpMsgOn, pollMilliseconds
 	params.tolBnd, params.tolDj = tolerance, tolerance
 	// GLPK can circle for ever on badly scaled programs.
-	params.itLim = int32(min(1000+20*(p.rows+p.cols), math.MaxInt32))
+	params.itLim = int32(min(500+20*p.rows, math.MaxInt32))
 	if params.meth = glpPrimal; dual {
 		params.meth = glpDualP
 	}

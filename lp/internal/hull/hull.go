@@ -1,4 +1,4 @@
-// Package hull projects onto the convex hull of a few points, exactly.
+// Package hull answers questions about convex hulls, exactly.
 package hull
 
 import (

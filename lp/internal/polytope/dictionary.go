@@ -1,5 +1,5 @@
 // Package polytope finds the Nash equilibria of a matrix game as pairs of
-// vertices of its best-response polytopes, in integer arithmetic.
+// vertices of its best-response polytopes, exactly.
 //
 // With positive payoffs, X's polytope is {x ≥ 0 : Bᵀx ≤ 1} and Y's is
 // {y ≥ 0 : Ay ≤ 1}. A point has an action's label if the action is its own and
@@ -8,7 +8,6 @@
 package polytope
 
 import (
-	"math"
 	"math/big"
 	"slices"
 
@@ -16,17 +15,26 @@ import (
 )
 
 // dictionary is a basis of {z ≥ 0 : Mz ≤ 1}. Its variables are the coordinates
-// and then the slacks. Row r says that
+// and then the slacks. With T its entries, row r says that
 //
-//	det·basic[r] + Σ at(r, c)·nonbasic[c] = at(r, len(nonbasic)),
+//	basic[r] + Σ T[r][c]·nonbasic[c] = T[r][last],
 //
-// and a last row says the same of Σz. Every entry is a minor of M, so pivoting
-// divides exactly. Ties are broken as if the 1s were perturbed by ε, ε², ….
+// and a last row says the same of Σz. Ties are broken as if the 1s were
+// perturbed by ε, ε², ….
+//
+// Only the signs of entries and of 2×2 minors are ever needed. Balls decide
+// nearly all of them, so the exact entries are computed only when one cannot.
 type dictionary struct {
 	basic, nonbasic []int
-	entries         []big.Int
-	det             big.Int
-	scratch         [3]big.Int
+	balls           []ball
+
+	// Until the exact entries are computed, from is the dictionary to pivot, in
+	// row and col, to get them. They are integers over det, and minors of M.
+	from     *dictionary
+	row, col int
+	entries  []big.Int
+	det      big.Int
+	scratch  [3]big.Int
 }
 
 // origin returns the dictionary at z = 0 of the matrix with these rows.
@@ -42,47 +50,84 @@ func origin(rows [][]big.Int) *dictionary {
 		for c := range row {
 			d.at(r, c).Set(&row[c])
 		}
-		d.value(r).SetInt64(1)
+		d.at(r, len(row)).SetInt64(1)
 	}
+	d.sharpen()
 	return d
 }
 
 func blank(rows, cols int) *dictionary {
-	return &dictionary{basic: make([]int, rows), nonbasic: make([]int, cols), entries: make([]big.Int, (rows+1)*(cols+1))}
+	size := (rows + 1) * (cols + 1)
+	return &dictionary{basic: make([]int, rows), nonbasic: make([]int, cols), balls: make([]ball, size), entries: make([]big.Int, size)}
 }
 
-func (d *dictionary) at(r, c int) *big.Int { return &d.entries[r*(len(d.nonbasic)+1)+c] }
+func (d *dictionary) index(r, c int) int   { return r*(len(d.nonbasic)+1) + c }
+func (d *dictionary) at(r, c int) *big.Int { return &d.entries[d.index(r, c)] }
+func (d *dictionary) ball(r, c int) ball   { return d.balls[d.index(r, c)] }
 
-// value returns det times the value of row r's variable.
-func (d *dictionary) value(r int) *big.Int { return d.at(r, len(d.nonbasic)) }
-
-// pivotInto writes to next the dictionary in which row r's and column c's
-// variables have changed places.
+// pivotInto makes next the dictionary in which row r's and column c's variables
+// have changed places. It depends on d until it is settled.
 func (d *dictionary) pivotInto(next *dictionary, r, c int) {
 	copy(next.basic, d.basic)
 	copy(next.nonbasic, d.nonbasic)
 	next.basic[r], next.nonbasic[c] = d.nonbasic[c], d.basic[r]
-	next.det.Set(d.at(r, c))
+	next.from, next.row, next.col = d, r, c
+
+	width, inverse := len(d.nonbasic)+1, d.ball(r, c).inverse()
+	pivotRow := next.balls[r*width:][:width]
+	for j := range pivotRow {
+		pivotRow[j] = d.ball(r, j).times(inverse)
+	}
+	pivotRow[c] = inverse
 	for i := range len(d.basic) + 1 {
-		for j := range len(d.nonbasic) + 1 {
-			switch entry := next.at(i, j); {
-			case i == r && j == c:
-				entry.Set(&d.det)
-			case i == r:
-				entry.Set(d.at(i, j))
-			case j == c:
-				entry.Neg(d.at(i, j))
-			default:
-				entry.QuoRem(d.minor(i, j, r, c), &d.det, &d.scratch[2])
+		if i != r {
+			old, row := d.balls[i*width:][:width], next.balls[i*width:][:width]
+			for j, entry := range pivotRow {
+				row[j] = old[j].minus(old[c].times(entry))
 			}
+			row[c] = old[c].times(inverse).neg()
 		}
 	}
 }
 
+// pivot is pivotInto a new dictionary, which it settles.
 func (d *dictionary) pivot(r, c int) *dictionary {
 	next := blank(len(d.basic), len(d.nonbasic))
 	d.pivotInto(next, r, c)
+	next.settle()
 	return next
+}
+
+// settle computes the exact entries, by a pivot in which every division is exact.
+func (d *dictionary) settle() {
+	from, r, c := d.from, d.row, d.col
+	if from == nil {
+		return
+	}
+	from.settle()
+	d.det.Set(from.at(r, c))
+	for i := range len(d.basic) + 1 {
+		for j := range len(d.nonbasic) + 1 {
+			switch entry := d.at(i, j); {
+			case i == r && j == c:
+				entry.Set(&from.det)
+			case i == r:
+				entry.Set(from.at(i, j))
+			case j == c:
+				entry.Neg(from.at(i, j))
+			default:
+				entry.QuoRem(from.minor(i, j, r, c), &from.det, &from.scratch[2])
+			}
+		}
+	}
+	d.from = nil
+	d.sharpen()
+}
+
+func (d *dictionary) sharpen() {
+	for k := range d.balls {
+		d.balls[k] = quotient(&d.entries[k], &d.det)
+	}
 }
 
 // minor returns at(i, j)·at(r, c) − at(i, c)·at(r, j), until the next call.
@@ -91,19 +136,29 @@ func (d *dictionary) minor(i, j, r, c int) *big.Int {
 	return first.Sub(first, d.scratch[1].Mul(d.at(i, c), d.at(r, j)))
 }
 
+func (d *dictionary) sign(r, c int) int {
+	if sign := d.ball(r, c).sign(); sign != 0 {
+		return sign
+	}
+	d.settle()
+	return d.at(r, c).Sign() * d.det.Sign()
+}
+
+func (d *dictionary) minorSign(i, j, r, c int) int {
+	if sign := d.ball(i, j).times(d.ball(r, c)).minus(d.ball(i, c).times(d.ball(r, j))).sign(); sign != 0 {
+		return sign
+	}
+	d.settle()
+	return d.minor(i, j, r, c).Sign()
+}
+
 // leaving returns the row whose variable first reaches zero as column c's grows.
 // There is one, because the polytope is bounded.
 func (d *dictionary) leaving(c int) int {
-	best, least := -1, 0.0
+	best := -1
 	for r := range d.basic {
-		if d.at(r, c).Sign() <= 0 {
-			continue
-		}
-		// Floating point settles all but near ties and extreme ratios.
-		ratio := linear.Quotient(d.value(r), d.at(r, c))
-		decided := math.Abs(ratio-least) > 1e-9*(ratio+least)+1e-300
-		if best < 0 || decided && ratio < least || !decided && d.before(r, best, c) {
-			best, least = r, ratio
+		if d.sign(r, c) > 0 && (best < 0 || d.before(r, best, c)) {
+			best = r
 		}
 	}
 	return best
@@ -111,11 +166,11 @@ func (d *dictionary) leaving(c int) int {
 
 // before reports whether row r's perturbed ratio in column c is below row s's.
 func (d *dictionary) before(r, s, c int) bool {
-	order := d.minor(r, len(d.nonbasic), s, c).Sign()
+	order := d.minorSign(r, len(d.nonbasic), s, c)
 	for slack := len(d.nonbasic); order == 0; slack++ {
 		switch j := slices.Index(d.nonbasic, slack); {
 		case j >= 0:
-			order = d.minor(r, j, s, c).Sign()
+			order = d.minorSign(r, j, s, c)
 		case d.basic[r] == slack:
 			order = 1
 		case d.basic[s] == slack:
@@ -125,12 +180,12 @@ func (d *dictionary) before(r, s, c int) bool {
 	return order < 0
 }
 
-// strategy returns the present point, scaled to sum to 1.
+// strategy returns the point of a settled dictionary, scaled to sum to 1.
 func (d *dictionary) strategy() linear.Vector {
-	z := linear.Zeros(len(d.nonbasic), new(big.Int).Abs(d.value(len(d.basic))))
+	z := linear.Zeros(len(d.nonbasic), new(big.Int).Abs(d.at(len(d.basic), len(d.nonbasic))))
 	for r, v := range d.basic {
 		if v < len(z.Num) {
-			z.Num[v].Abs(d.value(r))
+			z.Num[v].Abs(d.at(r, len(d.nonbasic)))
 		}
 	}
 	return z

@@ -63,7 +63,7 @@ func (p *polytope) strategy(v vertex) linear.Vector {
 	d := origin(p.rows)
 	for c := range d.nonbasic {
 		for r := 0; !v.nonbasic.has(p.label(d.nonbasic[c])); r++ {
-			if v.nonbasic.has(p.label(d.basic[r])) && d.at(r, c).Sign() != 0 {
+			if v.nonbasic.has(p.label(d.basic[r])) && d.sign(r, c) != 0 {
 				d = d.pivot(r, c)
 			}
 		}

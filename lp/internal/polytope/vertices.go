@@ -58,7 +58,7 @@ func (s *search) climb(ctx context.Context, depth int) error {
 		s.path = append(s.path, blank(len(d.basic), len(d.nonbasic)))
 	}
 	for c := range d.nonbasic {
-		if d.at(len(d.basic), c).Sign() >= 0 {
+		if d.sign(len(d.basic), c) >= 0 {
 			continue // Σz would not grow
 		}
 		if r := d.leaving(c); d.leadsBack(r, c) {
@@ -76,7 +76,7 @@ func (s *search) climb(ctx context.Context, depth int) error {
 // that reduces Σz, would undo the pivot.
 func (d *dictionary) leadsBack(r, c int) bool {
 	for j, v := range d.nonbasic {
-		if j != c && v < d.basic[r] && d.minor(len(d.basic), j, r, c).Sign() > 0 {
+		if j != c && v < d.basic[r] && d.minorSign(len(d.basic), j, r, c) > 0 {
 			return false
 		}
 	}
@@ -90,7 +90,7 @@ func (s *search) record(d *dictionary) {
 	}
 	v.labels = v.nonbasic
 	for r, variable := range d.basic {
-		if d.value(r).Sign() == 0 {
+		if d.sign(r, len(d.nonbasic)) == 0 {
 			v.labels.add(s.label(variable))
 		}
 	}

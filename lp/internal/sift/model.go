@@ -28,7 +28,8 @@ type Model struct {
 	rows, cols subset
 	values     []float64 // scaled, by the program's columns
 	prices     []float64 // scaled, by the program's rows
-	limitsNew  bool      // since the last solve
+	tolerance  float64
+	limitsNew  bool // since the last solve
 }
 
 // subset is the rows, or the columns, that GLPK has.
@@ -74,7 +75,7 @@ func powerOfTwo(magnitude float64) float64 {
 func scale(p *linear.Program) *Model {
 	rows, cols := len(p.Rows), len(p.Cols)
 	m := &Model{
-		program: p, columns: make([][]glpk.Term, cols),
+		program: p, tolerance: fine, columns: make([][]glpk.Term, cols),
 		costs: make([]float64, cols), colScale: make([]float64, cols), values: make([]float64, cols),
 		limits: make([]float64, rows), rowScale: make([]float64, rows), prices: make([]float64, rows),
 		rows: subset{place: make([]int, rows)}, cols: subset{place: make([]int, cols)},

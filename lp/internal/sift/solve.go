@@ -9,8 +9,9 @@ import (
 	"github.com/omd/omd/lp/internal/glpk"
 )
 
-// Tolerance is by how much a scaled row or price may be off.
-const Tolerance = 1e-10
+// A scaled row or price may be off by the fine tolerance, which keeps intervals
+// narrow, or once GLPK has stumbled over that, by its own default.
+const fine, coarse = 1e-10, 1e-7
 
 // Solve optimizes from the last basis, adding lazy rows and columns until none
 // is wanted. It returns glpk.ErrInfeasible or glpk.ErrGaveUp if it cannot.
@@ -25,7 +26,7 @@ func (m *Model) Solve() error {
 		if err != nil {
 			return err
 		}
-		if dual = m.addBrokenRows(); !dual && !m.addColumns(Tolerance, m.batch()) {
+		if dual = m.addBrokenRows(); !dual && !m.addColumns(m.tolerance, m.batch()) {
 			return nil
 		}
 	}
@@ -35,10 +36,13 @@ func (m *Model) Solve() error {
 func (m *Model) batch() int { return 20 + min(len(m.rows.members), len(m.cols.members))/4 }
 
 func (m *Model) simplex(dual bool) error {
-	err := m.problem.Simplex(dual, Tolerance)
+	err := m.problem.Simplex(dual, m.tolerance)
 	if errors.Is(err, glpk.ErrGaveUp) {
-		m.problem.ResetBasis()
-		err = m.problem.Simplex(!dual, 1000*Tolerance)
+		m.tolerance = coarse
+		if err = m.problem.Simplex(dual, coarse); errors.Is(err, glpk.ErrGaveUp) {
+			m.problem.ResetBasis()
+			err = m.problem.Simplex(!dual, coarse)
+		}
 	}
 	if err != nil {
 		return err
@@ -122,9 +126,8 @@ func (m *Model) addColumn(j int) {
 	m.cols.add(j)
 }
 
-// addBrokenRows adds the rows that the solution breaks most, and reports whether
-// there were any.
-func (m *Model) addBrokenRows() bool {
+// excesses returns by how much the last solution breaks each scaled row.
+func (m *Model) excesses() []float64 {
 	sums := make([]float64, len(m.limits))
 	for _, j := range m.cols.members {
 		if value := m.values[j]; value != 0 {
@@ -133,9 +136,29 @@ func (m *Model) addBrokenRows() bool {
 			}
 		}
 	}
+	for i := range sums {
+		if sums[i] -= m.limits[i]; m.program.Rows[i].Equal {
+			sums[i] = math.Abs(sums[i])
+		}
+	}
+	return sums
+}
+
+// Residual returns the most by which the last solution breaks a row, in the
+// program's units and in floating point.
+func (m *Model) Residual() (most float64) {
+	for i, excess := range m.excesses() {
+		most = max(most, excess*m.rowScale[i])
+	}
+	return most
+}
+
+// addBrokenRows adds the rows that the solution breaks most, and reports whether
+// there were any.
+func (m *Model) addBrokenRows() bool {
 	var broken []candidate
-	for i, sum := range sums {
-		if excess := sum - m.limits[i]; m.rows.place[i] == 0 && excess > Tolerance {
+	for i, excess := range m.excesses() {
+		if m.rows.place[i] == 0 && excess > m.tolerance {
 			broken = append(broken, candidate{i, excess})
 		}
 	}
