@@ -33,6 +33,7 @@ type Claim struct {
 
 	measured string // the constant that Measuring chose
 	audits   audit
+	remark   func(s *Step, v *Verdict) // adds to a vacuous verdict
 }
 
 // Constant is a named number in a claim.
@@ -70,6 +71,24 @@ const (
 	// Secondary is a learner with a secondary sequence x̂. OMD implies it.
 	Secondary
 )
+
+// String says which runs meet the conditions.
+func (n Needs) String() string {
+	learner := "any learner"
+	switch {
+	case n&OMD != 0:
+		learner = "OMD"
+	case n&Secondary != 0:
+		learner = "any learner with an x̂"
+	}
+	if n&Smooth != 0 {
+		learner += " with a smooth regularizer"
+	}
+	if n&SelfPlay != 0 {
+		return learner + ", in self-play"
+	}
+	return learner + ", against any utilities"
+}
 
 // Kind says what a verdict reports beside its status.
 type Kind int

@@ -48,17 +48,18 @@ func NewExact(setup core.Setup, claims []Claim) (*ExactVerifier, error) {
 
 // Add takes in the next step, from step 1, by player.
 func (e *ExactVerifier) Add(step [2]Measurement) {
+	e.v.reserve(1)
+	var rows [2][]row
 	for p, m := range step {
 		e.worstGap[p] = math.Max(e.worstGap[p], m.Gap)
-		e.v.sheets[p].extend(1)[0] = row{
+		rows[p] = e.v.sheets[p].extend(1)
+		rows[p][0] = row{
 			colMove: square(m.Move), colLead: square(m.Lead), colLag: square(m.Lag), colSecondaryMove: square(m.SecondaryMove),
 			colGap: m.Gap, colRegret: m.Regret, colSigma: m.Sigma, colPath: m.PathLength, colSquaredPath: m.SquaredPathLength,
 			colVariation: m.Variation, colTopUtility: square(m.UtilityNorm), colWorstGap: e.worstGap[p],
 		}
 	}
-	if e.v.steps++; e.v.steps%window == 0 {
-		e.v.flush()
-	}
+	e.v.enter(rows)
 }
 
 // Verdicts judges the steps added so far.

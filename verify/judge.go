@@ -17,25 +17,20 @@ type judge struct {
 	hulls [2]hull
 	errs  [2]errorBounds
 
-	judged   int64
-	last     [2]row
-	leastGap float64
+	judged int64
+	last   [2]row
 }
 
 // branching is how many parts a span is split into.
 const branching = 4
 
-// window judges the next steps.
+// window judges the next steps, and empties the sheets.
 func (j *judge) window(sheets *[2]sheet) {
 	v, steps := j.step.verifier, len(sheets[0].rows)
 	if steps == 0 {
 		return
 	}
-	if len(v.players) == 2 {
-		j.trackGaps(sheets[0].rows, sheets[1].rows)
-	}
 	for p := range v.players {
-		sheets[p].summarize()
 		j.last[p] = sheets[p].rows[steps-1]
 	}
 	size := 1
@@ -48,20 +43,9 @@ func (j *judge) window(sheets *[2]sheet) {
 		j.visit(sheets, 0, size, 0, j.count)
 	}
 	j.judged += int64(steps)
-}
-
-func (j *judge) trackGaps(x, y []row) {
-	least, gaps := j.leastGap, j.step.verifier.gaps
-	y = y[:len(x)]
-	for k := range x {
-		gap := larger(x[k][colGap], y[k][colGap])
-		least = smaller(least, gap)
-		x[k][colLeastGap] = least
-		if gaps != nil {
-			gaps.add(gap)
-		}
+	for p := range sheets {
+		sheets[p].rows, sheets[p].chunks = sheets[p].rows[:0], sheets[p].chunks[:0]
 	}
-	j.leastGap = least
 }
 
 // visit judges up to size rows from the given one, for tasks[begin:end].

@@ -78,10 +78,9 @@ var stability = Claim{
 // largestNashGap is the ceiling of the Nash gap.
 func largestNashGap(s *Step) Quantity { return s.X.LargestGap().Max(s.Y.LargestGap()) }
 
-// curvature is G·max(Ω_X, Ω_Y).
-func curvature(s *Step) Quantity {
-	return s.X.Smoothness().Max(s.Y.Smoothness()).Mul(s.X.Diameter().Max(s.Y.Diameter()))
-}
+// smoothness and diameter are the larger of the two players'.
+func smoothness(s *Step) Quantity { return s.X.Smoothness().Max(s.Y.Smoothness()) }
+func diameter(s *Step) Quantity   { return s.X.Diameter().Max(s.Y.Diameter()) }
 
 const allNash = "every pair of strategies is a Nash equilibrium"
 
@@ -93,16 +92,19 @@ var fixedPoint = Claim{
 		{Name: "step", Value: 1, About: "the coefficient of εη"},
 	},
 	Needs: OMD | SelfPlay | Smooth, InPayoffs: true, Symmetric: true,
-	Check: func(s *Step) {
-		largest := largestNashGap(s)
-		if s.Trivial(allNash, largest, Const(0)) {
-			return
-		}
-		dx, dy := s.X.Lead().Max(s.X.Lag()), s.Y.Lead().Max(s.Y.Lag())
-		epsilon := dx.Div(s.X.Eta()).Max(dy.Div(s.Y.Eta()))
-		s.Scale(largest)
-		s.Assert(s.NashGap(), s.Constant("smoothness").Mul(epsilon).Mul(curvature(s)).Add(s.Constant("step").Mul(dx.Max(dy))))
-	},
+	Check: func(s *Step) { assertFixedPoint(s, s.Constant("smoothness").Mul(smoothness(s))) },
+}
+
+// assertFixedPoint states the claim with twiceG in place of 2G.
+func assertFixedPoint(s *Step, twiceG Quantity) {
+	largest := largestNashGap(s)
+	if s.Trivial(allNash, largest, Const(0)) {
+		return
+	}
+	dx, dy := s.X.Lead().Max(s.X.Lag()), s.Y.Lead().Max(s.Y.Lag())
+	epsilon := dx.Div(s.X.Eta()).Max(dy.Div(s.Y.Eta()))
+	s.Scale(largest)
+	s.Assert(s.NashGap(), twiceG.Mul(epsilon).Mul(diameter(s)).Add(s.Constant("step").Mul(dx.Max(dy))))
 }
 
 var coupling = Claim{
@@ -142,7 +144,7 @@ var leaderRegret = Claim{
 	},
 	Remedy: func(s *Step) (eta, steps float64) {
 		eta = 1 / s.Constant("step").Mul(s.X.OperatorNorm()).Value()
-		if eta >= s.X.Eta().Value() || s.X.Sigma().Value() < s.Y.Sigma().Value() {
+		if sigma := s.X.Sigma(); eta >= s.X.Eta().Value() || sigma.Value() <= sigma.Error() || sigma.Value()+sigma.Error() < s.Y.Sigma().Value() {
 			return 0, 0
 		}
 		return eta, s.T().Value()

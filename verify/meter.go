@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -18,24 +17,16 @@ type meter struct {
 	plain bool
 
 	u, before []float64 // uᵗ and uᵗ⁻¹
+	utilities []float64 // of several steps, in the fused loops
 	scratch   []float64
 	// Sums of the utilities, and then of the payoffs: over whole windows, as
 	// totals and as their values, and over the current one.
 	totals        []total
 	base, pending []float64
-	sums          [sumColumns]struct {
-		total
-		pending float64
-	}
-	topUtility, worstGap float64
 
 	auditor *auditor // nil unless OMD's definition is checked
 	rebuild *rebuilder
-	tamper  func(rows []row) // a Mutation's
 }
-
-// sumColumns is the number of columns from colSigma that are running sums.
-const sumColumns = colVariation - colSigma + 1
 
 // stretch is consecutive steps of one player, by rows, after the step before.
 type stretch struct{ played, secondary, opponent, utility core.Series }
@@ -61,10 +52,10 @@ func newMeter(p *player, g *game.Game) meter {
 	}
 }
 
-// begin takes in step 0.
-func (m *meter) begin(s *stretch) {
+// begin takes in step 0, and returns the squared dual norm of u⁰.
+func (m *meter) begin(s *stretch) float64 {
 	m.utility(s, 0)
-	m.topUtility = square(m.norm.Dual(m.u))
+	return square(m.norm.Dual(m.u))
 }
 
 // utility moves on to the utility of row k.
@@ -77,20 +68,16 @@ func (m *meter) utility(s *stretch, k int) {
 	m.game.Utility(m.Player, m.u, s.opponent.Row(k))
 }
 
-// measure fills the rows from the steps after the stretch's first.
+// measure fills the rows from the steps after the stretch's first. In the
+// monotone columns it leaves each step's own term, for a ledger.
 func (m *meter) measure(rows []row, s stretch) {
 	if m.plain {
-		m.measurePlain(rows, &s)
+		m.measurePlain(rows, s)
 	} else {
 		m.measureAny(rows, &s)
 	}
-	if m.tamper != nil {
-		m.tamper(rows)
-	}
-	m.accumulate(rows)
 }
 
-// measureAny leaves each step's own term in the columns of sums.
 func (m *meter) measureAny(rows []row, s *stretch) {
 	n := m.Set.Dim
 	for k := range rows {
@@ -144,40 +131,13 @@ func (p *player) squaredDistance(a, b []float64) (sum float64) {
 
 func square(v float64) float64 { return v * v }
 
-// accumulate turns each step's terms into the running sums and maxima.
-func (m *meter) accumulate(rows []row) {
-	sums := &m.sums
-	sigma, path, squared, variation := sums[0].pending, sums[1].pending, sums[2].pending, sums[3].pending
-	base := [...]float64{sums[0].value(), sums[1].value(), sums[2].value(), sums[3].value()}
-	top, worst := m.topUtility, m.worstGap
-	for k := range rows {
-		r := &rows[k]
-		sigma += r[colLead] + r[colLag]
-		path += math.Sqrt(r[colMove])
-		squared += r[colMove]
-		variation += r[colVariation]
-		top, worst = larger(top, r[colTopUtility]), larger(worst, r[colGap])
-		r[colSigma], r[colPath], r[colSquaredPath], r[colVariation] = base[0]+sigma, base[1]+path, base[2]+squared, base[3]+variation
-		r[colTopUtility], r[colWorstGap] = top, worst
-	}
-	sums[0].pending, sums[1].pending, sums[2].pending, sums[3].pending = sigma, path, squared, variation
-	m.topUtility, m.worstGap = top, worst
-}
-
 // closeWindow adds the window's sums to the totals.
 func (m *meter) closeWindow() {
 	for i := range m.totals {
 		m.totals[i].add(m.pending[i])
 		m.base[i], m.pending[i] = m.totals[i].value(), 0
 	}
-	for i := range m.sums {
-		m.sums[i].add(m.sums[i].pending)
-		m.sums[i].pending = 0
-	}
 }
-
-// payoff returns the sum of the payoffs so far.
-func (m *meter) payoff() float64 { return m.base[m.Set.Dim] + m.pending[m.Set.Dim] }
 
 // rebuilder supplies the secondary sequence of a learner that shows none.
 type rebuilder struct {

@@ -5,6 +5,11 @@ import (
 	"strings"
 )
 
+const (
+	noSteps           = "no step was played"
+	roundingDominates = "rounding error dominates"
+)
+
 // Verdicts judges the steps observed so far, in the order of the claims. More
 // steps may follow.
 func (v *Verifier) Verdicts() Verdicts {
@@ -42,7 +47,7 @@ func (v *Verifier) verdict(t *tally) Verdict {
 	case t.inapplicable != "":
 		return blankVerdict(t.claim.ID, Inapplicable, t.inapplicable)
 	case v.steps == 0:
-		return blankVerdict(t.claim.ID, Vacuous, "no step was played")
+		return blankVerdict(t.claim.ID, Vacuous, noSteps)
 	}
 	verdict, shown := blankVerdict(t.claim.ID, Holds, ""), t.shown
 	verdict.Best = t.bestValue()
@@ -50,7 +55,7 @@ func (v *Verifier) verdict(t *tally) Verdict {
 	case t.violation.step > 0:
 		verdict.Status, shown = Violated, t.violation
 	case t.blind.step > 0:
-		verdict.Status, verdict.Reason, shown = Inconclusive, "rounding error dominates", t.blind
+		verdict.Status, verdict.Reason, shown = Inconclusive, roundingDominates, t.blind
 	case !t.exercised:
 		verdict.Status = Vacuous
 		v.explain(t, &verdict)
@@ -90,6 +95,9 @@ func (v *Verifier) explain(t *tally, verdict *Verdict) {
 		reasons[i] = u.String()
 	}
 	verdict.Reason = strings.Join(reasons, "; ")
+	if t.claim.remark != nil {
+		t.claim.remark(&v.judge.step, verdict)
+	}
 }
 
 // remedyAt converts the claim's remedy to the user's units, with three digits.

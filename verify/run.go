@@ -14,6 +14,8 @@ type Report struct {
 	// Unit is L, the bound on the utilities by which the claims are normalized.
 	Unit   float64
 	Claims Verdicts
+	// Rounding bounds the error of the result's payoffs and CCE gap.
+	Rounding float64
 }
 
 // Run plays the game and judges the claims at every step. If the context ends
@@ -30,6 +32,7 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 			return nil, err
 		}
 	}
+	options.Mutation = ""
 	run, err := core.NewRun(g, c)
 	if err != nil {
 		return nil, err
@@ -39,7 +42,7 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 		return nil, err
 	}
 	v.mutation = mutation
-	err = run.Advance(ctx, steps, append([]core.Observer{v}, observers...)...)
+	err = advance(ctx, run, steps, v, observers)
 	result := run.Result()
 	if mutation.report != nil {
 		mutation.report(&result)
@@ -51,6 +54,9 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 // end. The claim cce-regret then also checks the result's regrets and CCE gap.
 func (v *Verifier) Report(result core.Result) *Report {
 	r := &Report{Setup: v.setup, Result: result, Unit: v.Unit()}
+	if v.steps > 0 {
+		r.Rounding = v.averageError() + v.jointError(0)
+	}
 	v.reported = &r.Result
 	r.Claims = v.Verdicts()
 	return r

@@ -1,6 +1,9 @@
 package verify
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // column names one measurement of one player at one step, in the user's units.
 type column int
@@ -38,6 +41,9 @@ const (
 	// window is how many steps are measured before they are judged. Sums are
 	// plain within a window and compensated across windows.
 	window = 1024
+	// batch is how many steps go through every stage of measuring together, so
+	// that they stay in the first-level cache.
+	batch = 64
 	// chunk is the shortest span whose ranges are stored.
 	chunk = 16
 )
@@ -51,14 +57,23 @@ type sheet struct {
 // hull is the range of each column over a span of steps.
 type hull struct{ lo, hi row }
 
-// summarize stores the range of each whole chunk.
+// reserve makes room for more steps, up to a window's.
+func (s *sheet) reserve(steps int) {
+	steps = min(steps, window-len(s.rows))
+	s.rows, s.chunks = slices.Grow(s.rows, steps), slices.Grow(s.chunks, steps/chunk)
+}
+
+// extend adds rows, and returns them.
+func (s *sheet) extend(count int) []row {
+	s.rows = slices.Grow(s.rows, count)[:len(s.rows)+count]
+	return s.rows[len(s.rows)-count:]
+}
+
+// summarize stores the range of each new whole chunk.
 func (s *sheet) summarize() {
-	count := len(s.rows) / chunk
-	if cap(s.chunks) < count {
-		s.chunks = make([]hull, count)
-	}
-	s.chunks = s.chunks[:count]
-	for k := range s.chunks {
+	done, count := len(s.chunks), len(s.rows)/chunk
+	s.chunks = slices.Grow(s.chunks, count-done)[:count]
+	for k := done; k < count; k++ {
 		s.chunks[k].cover(s.rows[k*chunk:][:chunk])
 	}
 }
@@ -66,12 +81,16 @@ func (s *sheet) summarize() {
 // cover sets the ranges of the columns that are not monotone. A NaN need not be
 // kept, since one in an iterate stays in the sums.
 func (h *hull) cover(rows []row) {
-	for c := range firstResidual {
-		lo, hi := rows[0][c], rows[0][c]
-		for k := 1; k < len(rows); k++ {
-			lo, hi = smaller(lo, rows[k][c]), larger(hi, rows[k][c])
+	for c := column(0); c < firstResidual; c += 3 {
+		first := rows[0][c : c+3]
+		lo0, lo1, lo2 := first[0], first[1], first[2]
+		hi0, hi1, hi2 := lo0, lo1, lo2
+		for k := range rows {
+			r := rows[k][c : c+3]
+			lo0, lo1, lo2 = smaller(lo0, r[0]), smaller(lo1, r[1]), smaller(lo2, r[2])
+			hi0, hi1, hi2 = larger(hi0, r[0]), larger(hi1, r[1]), larger(hi2, r[2])
 		}
-		h.lo[c], h.hi[c] = lo, hi
+		h.lo[c], h.lo[c+1], h.lo[c+2], h.hi[c], h.hi[c+1], h.hi[c+2] = lo0, lo1, lo2, hi0, hi1, hi2
 	}
 	// Residuals are noise, so branches would be mispredicted. Their bits are
 	// ordered as they are, and the negative ones, which pass, come first.
@@ -109,6 +128,41 @@ func (s *sheet) span(h *hull, from, end int) {
 		h.lo[c], h.hi[c] = s.rows[from][c], s.rows[end-1][c]
 	}
 	h.lo[colLeastGap], h.hi[colLeastGap] = h.hi[colLeastGap], h.lo[colLeastGap]
+}
+
+// ledger keeps one player's running sums and maxima.
+type ledger struct {
+	sigma, path, squaredPath, variation total
+	topUtility, worstGap                float64
+}
+
+// accumulate fills the monotone columns from each step's own terms.
+func (l *ledger) accumulate(rows []row) {
+	var sigma, path, squared, variation float64
+	base := [...]float64{l.sigma.value(), l.path.value(), l.squaredPath.value(), l.variation.value()}
+	top, worst := l.topUtility, l.worstGap
+	for k := range rows {
+		r := &rows[k]
+		sigma += r[colLead] + r[colLag]
+		squared += r[colMove]
+		variation += r[colVariation]
+		top, worst = larger(top, r[colTopUtility]), larger(worst, r[colGap])
+		r[colSigma], r[colSquaredPath], r[colVariation] = base[0]+sigma, base[2]+squared, base[3]+variation
+		r[colTopUtility], r[colWorstGap] = top, worst
+	}
+	// In a loop of their own, the roots do not wait for each other's register.
+	for k := range rows {
+		rows[k][colPath] = math.Sqrt(rows[k][colMove])
+	}
+	for k := range rows {
+		path += rows[k][colPath]
+		rows[k][colPath] = base[1] + path
+	}
+	l.sigma.add(sigma)
+	l.path.add(path)
+	l.squaredPath.add(squared)
+	l.variation.add(variation)
+	l.topUtility, l.worstGap = top, worst
 }
 
 // total is a sum with the rounding error that it lost.

@@ -1,8 +1,15 @@
 package verify
 
 import (
+	"fmt"
 	"math"
 	"slices"
+)
+
+// The names of the theorem's branches.
+const (
+	nashBranch   = "nash"
+	regretBranch = "regret"
 )
 
 var theoremConstants = []Constant{
@@ -62,11 +69,11 @@ var floorTexts = [...]string{
 	"√(2048·max Ω_RY‖X‖²‖A‖²/(η²T)) ≤ ε²",
 }
 
-// regretBranch is max(Reg_X, Reg_Y)/T ≤ −c.
-func (h *theorem) regretBranch(squared Quantity) Branch {
+// promise is max(Reg_X, Reg_Y)/T ≤ −c.
+func (h *theorem) promise(squared Quantity) Branch {
 	leader := squared.Div(h.Constant("leader-rate"))
 	follower := squared.Square().Div(h.Constant("follower-rate").Mul(h.stiffness))
-	return Branch{"regret", h.X.Regret().Max(h.Y.Regret()).Div(h.T()), leader.Min(follower).Mul(h.eta).Neg()}
+	return Branch{regretBranch, h.X.Regret().Max(h.Y.Regret()).Div(h.T()), leader.Min(follower).Mul(h.eta).Neg()}
 }
 
 // remedy returns the η and T at which (H) holds for this ε².
@@ -97,22 +104,25 @@ var negativeRegret = Claim{
 			met = s.Assume(floorTexts[i], floor, squared) && met
 		}
 		if met {
-			regret := h.regretBranch(squared)
+			regret := h.promise(squared)
 			s.Assert(regret.Left, regret.Right)
 		}
 	},
 	Remedy: func(s *Step) (eta, steps float64) {
-		// ε changes with η and T, and dies away if the run converges.
 		h, squared := newTheorem(s), ownEpsilon(s)
 		if squared.Value() <= squared.Error() {
 			return 0, 0
 		}
-		return h.remedy(squared.Value())
+		// ε² moves a little with η and T. If the run converges it dies away, and
+		// no remedy works.
+		return h.remedy(0.98 * squared.Value())
 	},
 }
 
 // nashSlope is θ(ε)/ε, where θ is the theorem's threshold for a Nash gap.
-func (h *theorem) nashSlope() Quantity { return curvature(h.Step).Times(2).Add(h.eta) }
+func (h *theorem) nashSlope() Quantity {
+	return smoothness(h.Step).Mul(diameter(h.Step)).Times(2).Add(h.eta)
+}
 
 // assertDichotomy states that gap is within θ at the least ε for which
 // share·ε² meets (H), or else that regret is negative as promised for the ε at
@@ -132,7 +142,7 @@ func assertDichotomy(s *Step, gap, share Quantity) {
 	if s.Trivial("at the least ε that meets (H), the Nash threshold is above every possible gap", largest, threshold) {
 		return
 	}
-	s.AssertEither(Branch{"nash", gap, threshold}, h.regretBranch(least.Max(share.Mul(gap.Div(slope).Square()))))
+	s.AssertEither(Branch{nashBranch, gap, threshold}, h.promise(least.Max(share.Mul(gap.Div(slope).Square()))))
 }
 
 // dichotomyRemedy aims at a threshold of half the largest gap.
@@ -149,6 +159,25 @@ var dichotomy = Claim{
 	Needs:      OMD | SelfPlay | Smooth, Kind: Theorem, InPayoffs: true, Symmetric: true,
 	Check:  func(s *Step) { assertDichotomy(s, s.LeastNashGap(), Const(1)) },
 	Remedy: func(s *Step) (eta, steps float64) { return dichotomyRemedy(s, 1) },
+	remark: remarkBranch,
+}
+
+// reachedNash is the share of the largest gap within which a run that the
+// theorem promises nothing is said to have reached Nash.
+const reachedNash = 1e-6
+
+// remarkBranch says where a run went, though the theorem did not force it there.
+func remarkBranch(s *Step, v *Verdict) {
+	gap, regret := s.LeastNashGap(), s.X.Regret().Max(s.Y.Regret()).Div(s.T())
+	took := "has taken neither branch yet"
+	switch {
+	case regret.Value() < -regret.Error():
+		v.Branch, took = regretBranch, "took the regret branch"
+	case gap.Value() <= reachedNash*largestNashGap(s).Value()+gap.Error() && gap.Error() < blindShare:
+		v.Branch, took = nashBranch, "took the Nash branch"
+	}
+	v.Achieved = regret.Value() * s.unit.hi
+	v.Reason += fmt.Sprintf("; the run %s: least Nash gap %.3g, regret per step %.3g", took, max(gap.Value(), 0)*s.unit.hi, v.Achieved)
 }
 
 var mostIterates = Claim{

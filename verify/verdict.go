@@ -108,7 +108,7 @@ func (v Verdict) Detail() string {
 		where += ", " + v.Part
 	}
 	switch {
-	case v.Status == Violated:
+	case v.Status == Violated && v.Step > 0:
 		relation := ">"
 		if v.Left < v.Right {
 			relation = "<"
@@ -120,12 +120,12 @@ func (v Verdict) Detail() string {
 	case v.Status == Inconclusive && v.Step > 0:
 		return fmt.Sprintf("%s: %.3g against %.3g, but the tolerance is %.2g", where, v.Left, v.Right, v.Tolerance)
 	case v.Remedy != nil:
-		return fmt.Sprintf("%s; try η = %.3g and T = %.3g", v.Reason, v.Remedy.Eta, v.Remedy.Steps)
+		return fmt.Sprintf("%s; try η = %.3g and T = %.6g", v.Reason, v.Remedy.Eta, v.Remedy.Steps)
 	case v.Status != Holds:
 		return v.Reason
-	case v.Branch == "nash":
+	case v.Branch == nashBranch:
 		return fmt.Sprintf("Nash branch: gap %.3g ≤ %.3g", v.Left, v.Right)
-	case v.Branch != "" && v.Branch != "regret":
+	case v.Branch != "" && v.Branch != regretBranch:
 		return fmt.Sprintf("%s branch: %.6g ≤ %.6g", v.Branch, v.Left, v.Right)
 	case !math.IsNaN(v.Promised):
 		text := fmt.Sprintf("regret per step %.6g, promised %.3g", v.Achieved, v.Promised)
@@ -135,6 +135,8 @@ func (v Verdict) Detail() string {
 		return text
 	case !math.IsNaN(v.Residual):
 		return fmt.Sprintf("residual %.2g", v.Residual)
+	case v.Left > v.Right:
+		return fmt.Sprintf("%s: %.6g equals %.6g to rounding", where, v.Left, v.Right)
 	case v.Step > 0:
 		return fmt.Sprintf("%s: %.6g ≤ %.6g", where, v.Left, v.Right)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/game"
@@ -49,7 +50,9 @@ type Verifier struct {
 	steps    int64
 	begun    bool
 	meters   [2]meter
-	sheets   [2]sheet
+	ledgers  [2]ledger
+	leastGap float64
+	sheets   *[2]sheet // nil while no step waits to be judged
 	joint    *joint
 	gaps     *histogram
 	reported *core.Result // what the run says of itself, if known
@@ -78,6 +81,9 @@ func New(setup core.Setup, options Options) (*Verifier, error) {
 
 // prepare finishes a verifier whose players are known.
 func (v *Verifier) prepare() error {
+	if v.options.Mutation != "" {
+		return errors.New("only Run can plant a mutation; see also Mutation.Algorithm")
+	}
 	if precision := v.options.Precision; !(precision == 0 || precision >= ulp && precision < 1) {
 		return fmt.Errorf("the precision is %g: it must be from 2⁻⁵² to 1", precision)
 	}
@@ -92,7 +98,7 @@ func (v *Verifier) prepare() error {
 	} else if !v.fixedUnit {
 		v.leastUnit *= unitFloor
 	}
-	v.judge.step.verifier, v.judge.leastGap = v, math.Inf(1)
+	v.judge.step.verifier, v.leastGap = v, math.Inf(1)
 
 	claims := v.options.Claims
 	if claims == nil {
@@ -149,32 +155,67 @@ func (v *Verifier) Observe(b *core.Block) error {
 	if v.joint != nil {
 		v.joint.observe(b)
 	}
+	v.reserve(b.Steps)
 	for done := 0; done < b.Steps; {
-		count := min(b.Steps-done, window-int(v.steps%window))
+		count := min(b.Steps-done, batch-int(v.steps%batch))
+		var rows [2][]row
 		for p := range v.players {
-			v.meters[p].measure(v.sheets[p].extend(count), stretches[p].from(done))
-		}
-		done, v.steps = done+count, v.steps+int64(count)
-		if v.steps%window == 0 {
-			for p := range v.players {
-				v.meters[p].closeWindow()
+			rows[p] = v.sheets[p].extend(count)
+			v.meters[p].measure(rows[p], stretches[p].from(done))
+			if v.mutation.tamper != nil {
+				v.mutation.tamper(rows[p])
 			}
-			v.flush()
+			v.ledgers[p].accumulate(rows[p])
 		}
+		done += count
+		v.enter(rows)
 	}
 	return nil
 }
 
-func (s *sheet) extend(count int) []row {
-	s.rows = slices.Grow(s.rows, count)[:len(s.rows)+count]
-	return s.rows[len(s.rows)-count:]
+// enter completes the rows that were added to the sheets, and judges a window
+// once it is full.
+func (v *Verifier) enter(rows [2][]row) {
+	x, y := rows[game.X], rows[game.Y]
+	for k := range y {
+		gap := larger(x[k][colGap], y[k][colGap])
+		v.leastGap = smaller(v.leastGap, gap)
+		x[k][colLeastGap] = v.leastGap
+		if v.gaps != nil {
+			v.gaps.add(gap)
+		}
+	}
+	v.steps += int64(len(x))
+	for p := range v.players {
+		v.sheets[p].summarize()
+		if v.steps%window == 0 {
+			v.meters[p].closeWindow()
+		}
+	}
+	if v.steps%window == 0 {
+		v.judge.window(v.sheets)
+	}
+}
+
+// spareSheets saves short runs most of their memory.
+var spareSheets = sync.Pool{New: func() any { return new([2]sheet) }}
+
+// reserve makes room for more steps.
+func (v *Verifier) reserve(steps int) {
+	if v.sheets == nil {
+		v.sheets = spareSheets.Get().(*[2]sheet)
+	}
+	for p := range v.players {
+		v.sheets[p].reserve(steps)
+	}
 }
 
 // flush judges the steps that have been measured.
 func (v *Verifier) flush() {
-	v.judge.window(&v.sheets)
-	for p := range v.sheets {
-		v.sheets[p].rows = v.sheets[p].rows[:0]
+	if v.sheets != nil {
+		v.judge.window(v.sheets)
+		spareSheets.Put(v.sheets)
+		v.sheets = nil
 	}
 }
 
@@ -215,7 +256,6 @@ func (v *Verifier) begin(stretches *[2]stretch) {
 	for p := range v.players {
 		player, m := &v.players[p], &v.meters[p]
 		*m = newMeter(player, v.game)
-		m.tamper = v.mutation.tamper
 		m.plain = v.game != nil && !v.game.IsTree() && v.setup.Algorithm.Regularizer == nil && stretches[p].secondary.Dim > 0
 		if audits&auditUpdate != 0 && !m.plain {
 			m.auditor = newAuditor(player, v.options.InputError == nil && !player.rebuilt && v.precision() == ulp)
@@ -223,7 +263,7 @@ func (v *Verifier) begin(stretches *[2]stretch) {
 		if player.rebuilt {
 			m.rebuild = newRebuilder(player.Regularizer, stretches[p].played.Row(0))
 		}
-		m.begin(&stretches[p])
+		v.ledgers[p].topUtility = m.begin(&stretches[p])
 	}
 	if audits&auditJoint != 0 {
 		v.joint = newJoint(v.game)

@@ -19,6 +19,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runCommand(),
 
 		// omd verify
+		a.verifyCommand(),
 
 		// omd solve
 

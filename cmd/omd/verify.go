@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/verify"
+)
+
+type verifyOptions struct {
+	game              gameFlags
+	run               runFlags
+	claims, overrides []string
+	mutation          string
+	noLP              bool
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var o verifyOptions
+	cmd := &cobra.Command{
+		Use:   "verify GAME",
+		Short: "Play a game, and check the paper's claims at every step",
+		Long: `Play a game, check the paper's claims at every step, and cross-check the outcome
+by linear programming. Each verdict is one of:
+
+  holds         true to within rounding, and it could have failed
+  violated      false by more than rounding explains; the exit status is then 1
+  vacuous       its hypotheses were not met, or no learner could have failed it
+  inapplicable  it is about another kind of learner or game
+  inconclusive  rounding hides the answer
+
+Tightness is the largest left side over right side. Ctrl-C reports the steps
+played so far.
+
+` + gameHelp,
+		Example: `  omd verify example --eta 0.1
+  omd verify A.npy B.npy --learner omwu --steps 1e5
+  omd verify example --eta 0.1 --mutation no-optimism
+  omd verify example --eta 0.1 --claims stability --set stability.factor=0.5
+  omd verify shapley --start first --eta 0.0058 --steps 2e8`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.verifyGame(cmd, args, &o) },
+	}
+	o.game.register(cmd)
+	o.run.register(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.claims, "claims", nil, "check only the claims with these `ids`")
+	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `CLAIM.NAME=VALUE`")
+	flags.StringVar(&o.mutation, "mutation", "", "plant the bug of this `name`, to see it caught")
+	flags.BoolVar(&o.noLP, "no-lp", false, "skip the linear programs")
+	completeFlag(cmd, "claims", verify.IDs()...)
+	completeFlag(cmd, "mutation", verify.MutationNames()...)
+	return cmd
+}
+
+// chosenClaims applies --claims and --set.
+func (o *verifyOptions) chosenClaims() (claims []verify.Claim, err error) {
+	if claims = verify.Claims(); len(o.claims) > 0 {
+		if claims, err = verify.Select(o.claims...); err != nil {
+			return nil, err
+		}
+	}
+	for _, override := range o.overrides {
+		target, number, _ := strings.Cut(override, "=")
+		id, name, _ := strings.Cut(target, ".")
+		value, err := strconv.ParseFloat(number, 64)
+		if err != nil {
+			return nil, fmt.Errorf("--set %q: write CLAIM.NAME=VALUE, such as stability.factor=2", override)
+		}
+		if _, err := verify.Lookup(id); err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(claims, func(c verify.Claim) bool { return c.ID == id })
+		if i < 0 {
+			return nil, fmt.Errorf("--set %q: %s is not among --claims", override, id)
+		}
+		if claims[i], err = claims[i].With(name, value); err != nil {
+			return nil, err
+		}
+	}
+	return claims, nil
+}
+
+func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) error {
+	ctx := cmd.Context()
+	claims, err := o.chosenClaims()
+	if err != nil {
+		return err
+	}
+	g, err := a.loadGame(ctx, args, o.game)
+	if err != nil {
+		return err
+	}
+	config, err := a.config(ctx, &o.run, g)
+	if err != nil {
+		return err
+	}
+	bar := a.newProgress("verifying", o.run.steps)
+	report, err := verify.Run(ctx, g, config, o.run.steps, verify.Options{Claims: claims, Mutation: o.mutation},
+		core.ObserverFunc(func(b *core.Block) error {
+			bar.set(b.Before + int64(b.Steps))
+			return nil
+		}))
+	bar.close()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return a.finishVerify(cmd, o, report, err != nil)
+}
+
+// verifySummary is what omd verify adds to a runSummary.
+type verifySummary struct {
+	Unit       float64            `json:"unit"`
+	Claims     verify.Verdicts    `json:"claims"`
+	Checks     verify.Verdicts    `json:"checks"`
+	Comparison *verify.Comparison `json:"comparison,omitempty"`
+}
+
+// finishVerify cross-checks a report and prints it, and returns the exit status.
+func (a *app) finishVerify(cmd *cobra.Command, o *verifyOptions, report *verify.Report, interrupted bool) error {
+	run := summarize(report.Setup.Game, report.Setup.Algorithm.Name, report.Result, interrupted)
+	s := &verifySummary{Unit: report.Unit, Claims: report.Claims}
+	if !o.noLP {
+		comparison := verify.CrossCheck(cmd.Context(), report)
+		s.Checks, s.Comparison = comparison.Checks, &comparison
+	}
+	if err := a.printVerify(cmd, run, s); err != nil {
+		return err
+	}
+	if slices.Concat(s.Claims, s.Checks).With(verify.Violated) != nil {
+		return errFailed
+	}
+	return cmd.Context().Err()
+}

@@ -1,0 +1,77 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"github.com/omd/omd/core"
+)
+
+const (
+	// relayFloats is the size of run, in coordinates played, from which playing
+	// and verifying take a core each.
+	relayFloats = 1 << 20
+	// Blocks change cores in parcels, since waking a core costs as much as
+	// verifying a hundred steps.
+	parcelBlocks = 8
+	parcels      = 3
+)
+
+// advance plays the steps, and shows them to the verifier and the observers.
+func advance(ctx context.Context, run *core.Run, steps int64, v *Verifier, observers []core.Observer) error {
+	n, m := v.game.Dims()
+	if steps < relayFloats/int64(n+m) || runtime.GOMAXPROCS(0) == 1 {
+		return run.Advance(ctx, steps, append([]core.Observer{v}, observers...)...)
+	}
+	r := relay{full: make(chan []core.Block, parcels), free: make(chan []core.Block, parcels)}
+	for range parcels {
+		r.free <- make([]core.Block, 0, parcelBlocks)
+	}
+	verified := make(chan error)
+	go func() { verified <- r.deliver(v) }()
+	err := run.Advance(ctx, steps, append([]core.Observer{&r}, observers...)...)
+	r.full <- r.filling
+	close(r.full)
+	return errors.Join(err, <-verified)
+}
+
+// relay is an observer that copies iterates for another goroutine.
+type relay struct {
+	full, free chan []core.Block
+	filling    []core.Block
+}
+
+func (r *relay) Observe(b *core.Block) error {
+	if r.filling == nil {
+		r.filling = <-r.free
+	}
+	r.filling = r.filling[:len(r.filling)+1]
+	kept := &r.filling[len(r.filling)-1]
+	kept.Before, kept.Steps = b.Before, b.Steps
+	keep := func(dst *core.Series, src core.Series) {
+		*dst = core.Series{Dim: src.Dim, Data: append(dst.Data[:0], src.Data[:(b.Steps+1)*src.Dim]...)}
+	}
+	for p := range b.Played {
+		keep(&kept.Played[p], b.Played[p])
+		keep(&kept.Secondary[p], b.Secondary[p])
+	}
+	if len(r.filling) == parcelBlocks {
+		r.full <- r.filling
+		r.filling = nil
+	}
+	return nil
+}
+
+// deliver shows every block to the observer, up to its first error.
+func (r *relay) deliver(to core.Observer) (err error) {
+	for parcel := range r.full {
+		for i := 0; i < len(parcel) && err == nil; i++ {
+			err = to.Observe(&parcel[i])
+		}
+		if parcel != nil {
+			r.free <- parcel[:0]
+		}
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package verifytest
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/verify"
+)
+
+// Case is one run to verify.
+type Case struct {
+	Game   *game.Game
+	Config core.Config
+	Steps  int64
+	// Utilities, if set, replace self-play: player 1 alone faces them.
+	Utilities [][]float64
+}
+
+// Verify plays the case and judges it.
+func (c Case) Verify(ctx context.Context, options verify.Options) (verify.Verdicts, error) {
+	if c.Utilities != nil {
+		setup, err := core.NewSetup(c.Game, c.Config)
+		if err != nil {
+			return nil, err
+		}
+		return verify.Against(setup.Seats[game.X], setup.Algorithm, c.Utilities, options)
+	}
+	report, err := verify.Run(ctx, c.Game, c.Config, c.Steps, options)
+	if err != nil {
+		return nil, err
+	}
+	return report.Claims, nil
+}
+
+// GoString describes the case in rapid's report of a failure.
+func (c Case) GoString() string {
+	var b strings.Builder
+	n, m := c.Game.Dims()
+	fmt.Fprintf(&b, "%d steps at η = %v on a %d×%d game (tree: %v)", c.Steps, c.Config.Eta, n, m, c.Game.IsTree())
+	if setup, err := core.NewSetup(c.Game, c.Config); err == nil {
+		fmt.Fprintf(&b, "\n%s, η of player 2 = %v, from x = %v and y = %v", setup.Algorithm.Name, setup.Seats[game.Y].Eta, setup.Seats[game.X].Start, setup.Seats[game.Y].Start)
+	}
+	if c.Utilities != nil {
+		fmt.Fprintf(&b, "\nagainst the utilities %v", c.Utilities)
+		return b.String()
+	}
+	b.WriteString("\n{row column [a b]}:")
+	for cell := range c.Game.Cells() {
+		fmt.Fprintf(&b, " %v", cell)
+	}
+	return b.String()
+}
+
+// The kinds of case, by how often they are drawn.
+const (
+	onMatrix = iota
+	onTree
+	againstAdversary
+	// lopsided gives player 2 one action and no payoffs, which is the one kind of
+	// short run that meets the hypotheses of the dichotomy.
+	lopsided
+)
+
+var (
+	kinds = rapid.SampledFrom([]int{
+		onMatrix, onMatrix, onTree, onMatrix, againstAdversary, onMatrix, onTree, onMatrix,
+		onMatrix, onTree, onMatrix, againstAdversary, onMatrix, lopsided, onMatrix, onTree,
+	})
+	horizons = rapid.SampledFrom([]int64{20, 5, 50, 1, 2, 10, 3, 100, 35, 300})
+	// strides are η as a multiple of the paper's, which is 1/(2‖A‖).
+	strides = rapid.SampledFrom([]float64{0.5, 1, 0.2, 0.05, 2, 0.45, 0.7, 5, 1e-3, 30})
+	starts  = rapid.SampledFrom([]string{"centre", "random", "first"})
+
+	matrices, trees = Matrices(), Trees()
+	anyGame         = rapid.OneOf(matrices, trees)
+)
+
+// Cases generates runs of the algorithms: self-play on [Matrices] and [Trees],
+// and one player against [Utilities], over step sizes, starts and horizons. It
+// leaves out what an algorithm refuses, such as a start on the boundary.
+func Cases(algorithms ...core.Algorithm) *rapid.Generator[Case] {
+	return rapid.Custom(func(t *rapid.T) Case {
+		algorithm := algorithms[rapid.IntRange(0, 1<<16).Draw(t, "algorithm")%len(algorithms)]
+		c := drawCase(t, kinds.Draw(t, "kind"))
+		c.Config.Algorithm = algorithm
+		if !c.accepted() {
+			c.Config.Start = nil
+		}
+		if !c.accepted() {
+			c = drawCase(t, onMatrix)
+			c.Config.Algorithm, c.Config.Start = algorithm, nil
+		}
+		return c
+	})
+}
+
+func (c Case) accepted() bool {
+	setup, err := core.NewSetup(c.Game, c.Config)
+	if err == nil && setup.Algorithm.New != nil {
+		_, err = setup.Algorithm.New(setup.Seats[game.X])
+	}
+	return err == nil
+}
+
+func drawCase(t *rapid.T, kind int) Case {
+	c, stride := Case{Steps: horizons.Draw(t, "steps")}, strides.Draw(t, "stride")
+	switch kind {
+	case onMatrix:
+		c.Game = matrices.Draw(t, "game")
+	case onTree:
+		c.Game = trees.Draw(t, "game")
+	case againstAdversary:
+		c.Game = anyGame.Draw(t, "game")
+	case lopsided:
+		c.Game, c.Steps, stride = drawMatrix(t, 1, "lopsided"), 3000, 0.49
+	}
+	c.Config.Eta = stride * core.DefaultEta(c.Game)
+	if kind == againstAdversary {
+		c.Utilities = Utilities(c.Game.Space(game.X).Dim, c.Steps).Draw(t, "utilities")
+		largest := 0.0
+		for _, u := range c.Utilities {
+			largest = math.Max(largest, floats.Norm(u, 2))
+		}
+		if c.Config.Eta = stride; largest > 0 {
+			c.Config.Eta /= 2 * largest
+		}
+	}
+	if rapid.IntRange(0, 7).Draw(t, "unequal steps") == 5 {
+		c.Config.EtaY = c.Config.Eta * rapid.SampledFrom([]float64{0.5, 3}).Draw(t, "ratio")
+	}
+	switch starts.Draw(t, "start") {
+	case "random":
+		c.Config.Start, c.Config.Seed = core.Random, rapid.Uint64().Draw(t, "seed")
+	case "first":
+		c.Config.Start = core.First
+	}
+	return c
+}
