@@ -73,7 +73,7 @@ func NewTree(ctx context.Context, root State) (*Game, error) {
 		scale: func(reach float64, odds Number) float64 { return reach * odds.value },
 		add:   func(total float64, payoff Number) float64 { return total + payoff.value },
 		leaf: func(at [2]int, reach float64, total [2]float64) error {
-			g.cells = append(g.cells, Cell{at[X], at[Y], [2]float64{reach * total[X], reach * total[Y]}})
+			g.cells = append(roomy(g.cells), Cell{at[X], at[Y], [2]float64{reach * total[X], reach * total[Y]}})
 			return cmp.Or(checkPayoff(total[X]), checkPayoff(total[Y]))
 		},
 	}
@@ -81,7 +81,7 @@ func NewTree(ctx context.Context, root State) (*Game, error) {
 		return nil, err
 	}
 	g.spaces, g.nodes, g.leaves = w.spaces, w.nodes, len(g.cells)
-	g.cells = mergeCells(g.cells)
+	g.cells = mergeCells(sortCells(g.cells, g.spaces[X].Dim))
 	for _, c := range g.cells {
 		for _, p := range Players {
 			g.largest[p] = max(g.largest[p], math.Abs(c.Payoff[p]))
@@ -93,10 +93,30 @@ func NewTree(ctx context.Context, root State) (*Game, error) {
 	return g, nil
 }
 
-// mergeCells sorts leaves by row and column, and adds those that differ only in
-// chance's moves.
+// sortCells returns the leaves by row and column, and otherwise in their order.
+func sortCells(leaves []Cell, rows int) []Cell {
+	next := make([]int, rows+1)
+	for _, c := range leaves {
+		next[c.Row+1]++
+	}
+	for i := range rows {
+		next[i+1] += next[i]
+	}
+	sorted := make([]Cell, len(leaves))
+	for _, c := range leaves {
+		sorted[next[c.Row]] = c
+		next[c.Row]++
+	}
+	first := 0
+	for _, end := range next[:rows] {
+		slices.SortStableFunc(sorted[first:end], func(a, b Cell) int { return a.Col - b.Col })
+		first = end
+	}
+	return sorted
+}
+
+// mergeCells adds up sorted leaves that differ only in chance's moves.
 func mergeCells(leaves []Cell) []Cell {
-	slices.SortFunc(leaves, func(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
 	merged := leaves[:1]
 	for _, c := range leaves[1:] {
 		last := &merged[len(merged)-1]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // sequenceWalk numbers a tree's sequences and reports its leaves, in the
@@ -97,7 +98,7 @@ func (w *sequenceWalk[T]) firstSequence(node *Node, parent int) (int, error) {
 	if !known {
 		k = len(space.Infosets)
 		w.index[node.Player][node.Infoset] = k
-		space.Infosets = append(space.Infosets, Infoset{
+		space.Infosets = append(roomy(space.Infosets), Infoset{
 			Parent: parent, First: space.Dim, End: space.Dim + len(node.Actions),
 			Name: cmp.Or(node.Label, node.Infoset), Actions: node.Actions,
 		})
@@ -111,4 +112,13 @@ func (w *sequenceWalk[T]) firstSequence(node *Node, parent int) (int, error) {
 	default:
 		return h.First, nil
 	}
+}
+
+// roomy doubles a slice that is full. append alone grows a long slice by a
+// quarter, and so copies each element about five times.
+func roomy[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, len(s))
 }
