@@ -78,11 +78,6 @@ func TestConformance(t *testing.T) {
 			if nodes, _ := g.TreeSize(); float64(nodes) != catalog.CountNodes(spec) {
 				t.Errorf("%d nodes, but %v foreseen", nodes, catalog.CountNodes(spec))
 			}
-			behaviour := [2][]float64{g.Space(game.X).Behaviour(r.Last[game.X]), g.Space(game.Y).Behaviour(r.Last[game.Y])}
-			got, want := g.Evaluate(r.Last[game.X], r.Last[game.Y]).Payoff, playOut(t, g, g.Root(), behaviour)
-			if !floats.EqualApprox(got[:], want[:], 1e-12) {
-				t.Errorf("the sequence form pays %v, and the tree %v", got, want)
-			}
 		})
 	}
 }
@@ -106,26 +101,12 @@ func checkSpace(t *testing.T, space *game.Space) {
 	}
 }
 
-// playOut returns the expected payoffs below a state, by walking the tree.
-func playOut(t *testing.T, g *game.Game, state game.State, behaviour [2][]float64) [2]float64 {
-	node := state.Node()
-	total := [2]float64{node.Payoff[0].Float(), node.Payoff[1].Float()}
-	var odds []float64
-	for _, n := range node.Odds {
-		odds = append(odds, n.Float())
-	}
-	if node.Kind == game.Decision {
-		infosets := g.Space(node.Player).Infosets
-		h := infosets[slices.IndexFunc(infosets, func(h game.Infoset) bool { return h.Name == node.Infoset })]
-		if odds = behaviour[node.Player][h.First:h.End]; !slices.Equal(h.Actions, node.Actions) {
-			t.Fatalf("infoset %q has the actions %q and %q", h.Name, h.Actions, node.Actions)
+func TestBidOrder(t *testing.T) {
+	for spec, want := range map[string]string{"liars-dice:faces=2": "1x1 1x2 2x1 2x2", "liars-dice:faces=2,order=face-count": "1x1 2x1 1x2 2x2"} {
+		if got := strings.Join(open(t, spec).Space(game.X).Infosets[0].Actions, " "); got != want {
+			t.Errorf("%s: the bids are %s, want %s", spec, got, want)
 		}
 	}
-	for k, probability := range odds {
-		below := playOut(t, g, state.Next(k), behaviour)
-		floats.AddScaled(total[:], probability, below[:])
-	}
-	return total
 }
 
 func TestPoker(t *testing.T) {

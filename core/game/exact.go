@@ -2,6 +2,7 @@ package game
 
 import (
 	"context"
+	"errors"
 	"math/big"
 )
 
@@ -12,6 +13,7 @@ type ExactCell struct {
 }
 
 // ExactCells returns the game's Cells, in the same order, without rounding.
+// Chance's odds are scaled to sum to exactly 1, so three of Float(1.0/3) are thirds.
 func (g *Game) ExactCells(ctx context.Context) ([]ExactCell, error) {
 	var cells []ExactCell
 	if !g.IsTree() {
@@ -29,12 +31,23 @@ func (g *Game) ExactCells(ctx context.Context) ([]ExactCell, error) {
 		cells = append(cells, ExactCell{c.Row, c.Col, [2]*big.Rat{new(big.Rat), new(big.Rat)}})
 	}
 	w := sequenceWalk[*big.Rat]{
-		zero:  new(big.Rat),
-		one:   big.NewRat(1, 1),
+		zero: new(big.Rat),
+		one:  big.NewRat(1, 1),
+		spread: func(reach *big.Rat, odds []Number) *big.Rat {
+			total := new(big.Rat)
+			for _, n := range odds {
+				total.Add(total, n.Rat())
+			}
+			return total.Quo(reach, total)
+		},
 		scale: func(reach *big.Rat, odds Number) *big.Rat { return new(big.Rat).Mul(reach, odds.Rat()) },
 		add:   func(total *big.Rat, payoff Number) *big.Rat { return new(big.Rat).Add(total, payoff.Rat()) },
 		leaf: func(at [2]int, reach *big.Rat, total [2]*big.Rat) error {
-			for p, sum := range cells[index[at]].Payoff {
+			k, known := index[at]
+			if !known {
+				return errors.New("the tree has changed since the game was built")
+			}
+			for p, sum := range cells[k].Payoff {
 				sum.Add(sum, new(big.Rat).Mul(reach, total[p]))
 			}
 			return nil

@@ -116,7 +116,12 @@ func (s *Space) BestValue(u, scratch []float64) float64 {
 	copy(scratch, u)
 	for k := len(s.Infosets) - 1; k >= 0; k-- {
 		h := &s.Infosets[k]
-		scratch[h.Parent] += slices.Max(scratch[h.First:h.End])
+		// Most infosets are too small to pay for a call of slices.Max.
+		best := scratch[h.First]
+		for i := h.First + 1; i < h.End; i++ {
+			best = max(best, scratch[i])
+		}
+		scratch[h.Parent] += best
 	}
 	return scratch[0]
 }

@@ -41,7 +41,7 @@ type Node struct {
 	Player  Player   // who decides
 	Infoset string   // what the player knows; equal strings make one infoset
 	Label   string   // the infoset's printed name, if not Infoset
-	Actions []string // their names; share the slice between nodes to save memory
+	Actions []string // their names, the same at every node of an infoset
 	Odds    []Number // at a chance node, one for each action, summing to 1
 	Payoff  [2]Number
 }
@@ -69,9 +69,10 @@ func (b *Branch) Next(action int) State {
 func NewTree(ctx context.Context, root State) (*Game, error) {
 	g := &Game{root: root}
 	w := sequenceWalk[float64]{
-		one:   1,
-		scale: func(reach float64, odds Number) float64 { return reach * odds.value },
-		add:   func(total float64, payoff Number) float64 { return total + payoff.value },
+		one:    1,
+		spread: func(reach float64, _ []Number) float64 { return reach },
+		scale:  func(reach float64, odds Number) float64 { return reach * odds.value },
+		add:    func(total float64, payoff Number) float64 { return total + payoff.value },
 		leaf: func(at [2]int, reach float64, total [2]float64) error {
 			g.cells = append(roomy(g.cells), Cell{at[X], at[Y], [2]float64{reach * total[X], reach * total[Y]}})
 			return cmp.Or(checkPayoff(total[X]), checkPayoff(total[Y]))
@@ -140,6 +141,8 @@ func (n *Node) check() error {
 	switch {
 	case n.Kind == Leaf:
 		return nil
+	case n.Kind != Chance && n.Kind != Decision:
+		return fmt.Errorf("a node is of the unknown kind %d", n.Kind)
 	case len(n.Actions) == 0:
 		return errors.New("a node that is not a leaf has no actions")
 	case n.Kind == Decision && n.Player != X && n.Player != Y:

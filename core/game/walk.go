@@ -12,6 +12,7 @@ import (
 // arithmetic of T. It keeps its own stack, so depth cannot overflow Go's.
 type sequenceWalk[T any] struct {
 	zero, one T
+	spread    func(reach T, odds []Number) T // on entering a chance node
 	scale     func(reach T, odds Number) T
 	add       func(total T, payoff Number) T
 	leaf      func(sequences [2]int, reach T, total [2]T) error
@@ -84,7 +85,7 @@ func (w *sequenceWalk[T]) enter(stack []fork[T], state State, at path[T]) ([]for
 	f := fork[T]{path: at, state: state, player: node.Player, count: len(node.Actions)}
 	var err error
 	if node.Kind == Chance {
-		f.odds = node.Odds
+		f.odds, f.reach = node.Odds, w.spread(at.reach, node.Odds)
 	} else {
 		f.first, err = w.firstSequence(&node, at.sequences[node.Player])
 	}
@@ -109,6 +110,8 @@ func (w *sequenceWalk[T]) firstSequence(node *Node, parent int) (int, error) {
 		return 0, fmt.Errorf("%w: %v reaches infoset %q after different moves of their own", ErrImperfectRecall, node.Player, h.Name)
 	case h.End-h.First != len(node.Actions):
 		return 0, fmt.Errorf("infoset %q of %v has %d actions at one node and %d at another", h.Name, node.Player, h.End-h.First, len(node.Actions))
+	case &h.Actions[0] != &node.Actions[0] && !slices.Equal(h.Actions, node.Actions):
+		return 0, fmt.Errorf("infoset %q of %v has the actions %.20q at one node and %.20q at another", h.Name, node.Player, h.Actions, node.Actions)
 	default:
 		return h.First, nil
 	}

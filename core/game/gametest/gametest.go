@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"pgregory.net/rapid"
@@ -157,25 +156,6 @@ func letters(n int) []string {
 	return names
 }
 
-// Strategies generates strategies of the space, in sequence form: pure, mixed
-// with some actions unused, and interior.
-func Strategies(space *game.Space) *rapid.Generator[[]float64] {
-	return rapid.Custom(func(t *rapid.T) []float64 {
-		least := rapid.SampledFrom([]int{1, -3, -100}).Draw(t, "least")
-		weights := make([]float64, space.Dim)
-		for i := range weights {
-			weights[i] = float64(max(0, rapid.IntRange(least, 20).Draw(t, "weight")))
-		}
-		x := space.Behaviour(weights)
-		if least == -100 {
-			x, _ = space.BestResponse(x)
-		} else {
-			space.Realize(x)
-		}
-		return x
-	})
-}
-
 // OneMoveEach returns the tree of a matrix game: X moves, and then Y without
 // seeing it. Sequence i+1 of the tree is action i of the matrix.
 func OneMoveEach(matrix *game.Game) (*game.Game, error) {
@@ -191,25 +171,4 @@ func OneMoveEach(matrix *game.Game) (*game.Game, error) {
 		root.Children = append(root.Children, row)
 	}
 	return game.NewTree(context.Background(), root)
-}
-
-// Vertices lists every pure strategy of a small space, in sequence form.
-func Vertices(space *game.Space) [][]float64 {
-	vertices := [][]float64{make([]float64, space.Dim)}
-	space.Realize(vertices[0])
-	for k := range space.Infosets {
-		h := &space.Infosets[k]
-		for _, x := range vertices {
-			if h.Mass(x) == 0 {
-				continue
-			}
-			for i := h.First + 1; i < h.End; i++ {
-				other := slices.Clone(x)
-				other[i] = 1
-				vertices = append(vertices, other)
-			}
-			x[h.First] = 1
-		}
-	}
-	return vertices
 }

@@ -53,10 +53,7 @@ func (p *Projector) byBreakpoints(dst, centre, u []float64, eta float64) {
 
 func TestProjectionIsOptimal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		space := game.Simplex(rapid.IntRange(1, 40).Draw(t, "actions"))
-		if rapid.IntRange(0, 4).Draw(t, "kind") < 4 {
-			space = gametest.Trees(gametest.Shape{Depth: 8, Actions: 4, Nodes: 300}).Draw(t, "tree").Space(game.X)
-		}
+		space := gametest.Spaces(gametest.Shape{Depth: 8, Actions: 4, Nodes: 300}).Draw(t, "space")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		var weights []float64
 		if rapid.Bool().Draw(t, "weighted") {
