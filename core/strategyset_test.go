@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/game/gametest"
 )
 
@@ -35,4 +36,31 @@ func TestConstantsMatchBruteForce(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Real runs are full of ties, which random points are not.
+func TestProjectionsAlongRunsAreOptimal(t *testing.T) {
+	for _, spec := range []string{"liars-dice:faces=5", "battleship:cells=4,shots=3", "goofspiel", "sheriff", "leduc"} {
+		g := openGame(t, spec)
+		for _, eta := range []float64{core.DefaultEta(g), 100, 1e12} {
+			worst := 0.0
+			play(t, g, core.Config{Eta: eta, Start: core.Random}, 200, core.ObserverFunc(func(b *core.Block) error {
+				for k := 1; k <= b.Steps; k++ {
+					for _, p := range game.Players {
+						x, space := b.Secondary[p].Row(k), g.Space(p)
+						ascent, size := make([]float64, len(x)), make([]float64, len(x))
+						for i, u := range b.Utility[p].Row(k) {
+							ascent[i], size[i] = b.Secondary[p].Row(k - 1)[i]+eta*u-x[i], 1+eta*math.Abs(u)
+						}
+						gain := -floats.Dot(ascent, x) + space.BestValue(ascent, ascent)
+						worst = max(worst, space.Infeasibility(x), gain/space.BestValue(size, size))
+					}
+				}
+				return nil
+			}))
+			if !(worst <= 0x1p-48) {
+				t.Errorf("%s, η = %g: a projection is off by %g of its terms' size", spec, eta, worst)
+			}
+		}
+	}
 }

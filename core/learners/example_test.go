@@ -30,6 +30,10 @@ func ExampleParse() {
 		report(algorithm)
 	}
 	// Output:
+	// ogd: CCE gap -0.152
+	// weighted:weights=1:2:4: CCE gap -0.070
+	// smooth-entropy:d=0.01: CCE gap -0.111
+	// gd: CCE gap -0.149
 }
 
 // OMWU that predicts a moving average of the utilities.
@@ -45,6 +49,7 @@ func Example_prediction() {
 		},
 	})
 	// Output:
+	// smoothed-omwu: CCE gap +0.010
 }
 
 // doubled is twice another regularizer.
@@ -74,6 +79,7 @@ func Example_regularizer() {
 		return doubled{plain}, err
 	}})
 	// Output:
+	// doubled: CCE gap -0.139
 }
 
 // fictitious best-responds to the sum of the utilities so far.
@@ -95,4 +101,5 @@ func Example_learner() {
 		return &fictitious{seat.Set, make([]float64, seat.Set.Dim)}, nil
 	}})
 	// Output:
+	// fictitious play: CCE gap +0.004
 }
