@@ -134,7 +134,40 @@ func (b *Builder) SetFloat(p Player, i, j int, v float64) {
 	b.g.tables[p].Against(i)[j] = v
 }
 
-// Set is SetFloat for an exact number, from one goroutine.
+// SetRows sets p's payoffs in whole rows, from row first on. It is much faster
+// than SetFloat, and fastest with a multiple of 16 rows.
+func (b *Builder) SetRows(p Player, first int, rows []float64) {
+	b.g.tables[p].fill(p == Y, first, rows)
+}
+
+// SetColumns is SetRows for whole columns, given one after another.
+func (b *Builder) SetColumns(p Player, first int, columns []float64) {
+	b.g.tables[p].fill(p == X, first, columns)
+}
+
+// fill copies in groups, or else the lines that cross them.
+func (t *Table) fill(groups bool, first int, lines []float64) {
+	if groups {
+		for k := range len(lines) / t.Own {
+			copy(t.Against(first+k), lines[k*t.Own:])
+		}
+		return
+	}
+	// Take a band of lines at a time, so that each cache line is written whole.
+	const band = 2 * tableAlign
+	for count := len(lines) / t.Other; count > 0; count -= band {
+		width := min(count, band)
+		for j := range t.Other {
+			dst := t.Against(j)[first:][:width]
+			for k := range dst {
+				dst[k] = lines[k*t.Other+j]
+			}
+		}
+		first, lines = first+width, lines[width*t.Other:]
+	}
+}
+
+// Set is SetFloat for an exact number, from one goroutine for each player.
 func (b *Builder) Set(p Player, i, j int, v Number) {
 	b.SetFloat(p, i, j, v.value)
 	if v.text == "" {

@@ -35,50 +35,37 @@ func Exact(r *big.Rat) Number {
 }
 
 // ParseNumber reads a decimal (-7, .5, 5., +1.5E-2) or a fraction of integers
-// (2/3). Leading zeros never mean octal.
+// (2/3). Leading zeros never mean octal. A float64 as numpy.savetxt prints it,
+// such as 1.000000000000000056e-01, is that float64.
 func ParseNumber(s string) (Number, error) {
 	if len(s) > MaxDigits {
 		return Number{}, fmt.Errorf("a number of %d characters is past the limit of %d", len(s), MaxDigits)
 	}
-	if top, bottom, isFraction := strings.Cut(s, "/"); isFraction {
-		return parseFraction(s, top, bottom)
+	d, ok := scanDecimal(s)
+	if !ok {
+		return parseOther(s)
 	}
-	digits, decimal := significantDigits(s)
-	value, err := strconv.ParseFloat(s, 64)
-	switch {
-	case !decimal && err == nil && (math.IsNaN(value) || math.IsInf(value, 0)):
-		return Number{}, fmt.Errorf("%q is not a finite number", s)
-	case !decimal || err != nil && !math.IsInf(value, 0):
-		return Number{}, fmt.Errorf("%.40q is not a number", s)
-	case err != nil || value == 0 && digits > 0:
-		return Number{}, fmt.Errorf("%.40s is outside the range of float64", s)
-	case digits == 0 || digits <= 15 && math.Abs(value) > 1e-300:
-		// Up to 15 digits survive the round trip through a normal float64.
+	if value, ok := d.short(); ok {
 		return Number{value: value}, nil
 	}
-	return Number{value, s}, nil
+	value, err := strconv.ParseFloat(s, 64)
+	switch {
+	case err != nil || value == 0:
+		return Number{}, fmt.Errorf("%.40s is outside the range of float64", s)
+	case isSavetxtLayout(s) && d.isRoundingOf(value) || d.isShortestOf(value):
+		return Number{value: value}, nil
+	}
+	return Number{value, strings.Clone(s)}, nil // s may be part of a whole file
 }
 
-// significantDigits counts the mantissa's digits between its first and last
-// that are not zero, and reports whether s has only a decimal's characters.
-func significantDigits(s string) (count int, decimal bool) {
-	seen, inExponent := 0, false
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == 'e' || c == 'E':
-			inExponent = true
-		case c == '.' || c == '-' || c == '+':
-		case c < '0' || c > '9':
-			return 0, false
-		case inExponent:
-		case c != '0':
-			seen++
-			count = seen
-		case seen > 0:
-			seen++
-		}
+func parseOther(s string) (Number, error) {
+	if top, bottom, isFraction := strings.Cut(s, "/"); isFraction && strings.ContainsAny(s, "0123456789") {
+		return parseFraction(s, top, bottom)
 	}
-	return count, true
+	if value, err := strconv.ParseFloat(s, 64); err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {
+		return Number{}, fmt.Errorf("%q is not a finite number", s)
+	}
+	return Number{}, fmt.Errorf("%.40q is not a number", s)
 }
 
 func parseFraction(s, top, bottom string) (Number, error) {
@@ -99,6 +86,9 @@ func parseFraction(s, top, bottom string) (Number, error) {
 
 // Float returns the nearest float64.
 func (n Number) Float() float64 { return n.value }
+
+// IsFloat reports whether n is held as a float64 alone, and so is Float(n.Float()).
+func (n Number) IsFloat() bool { return n.text == "" }
 
 // Rat returns the exact value, newly allocated, or nil for NaN or an infinity.
 func (n Number) Rat() *big.Rat {

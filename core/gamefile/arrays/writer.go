@@ -1,0 +1,82 @@
+package arrays
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+)
+
+// Writer writes a .npz file of float64 arrays, uncompressed, piece by piece.
+type Writer struct {
+	archive *zip.Writer
+	entry   io.Writer
+	name    string
+	missing int64 // values that the current array still needs
+	raw     []byte
+}
+
+// NewWriter starts a .npz file.
+func NewWriter(w io.Writer) *Writer { return &Writer{archive: zip.NewWriter(w)} }
+
+// Begin starts the next array.
+func (w *Writer) Begin(name string, shape Shape) (err error) {
+	if err := w.complete(); err != nil {
+		return err
+	}
+	const epoch = 1<<5 | 1 // 1 January 1980, as NumPy dates its entries
+	if w.entry, err = w.archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store, ModifiedDate: epoch}); err != nil {
+		return err
+	}
+	w.name, w.missing = name, shape.Size()
+	return writeHeader(w.entry, shape)
+}
+
+// Write adds values to the current array, with the last index changing fastest.
+func (w *Writer) Write(values []float64) error {
+	if w.missing -= int64(len(values)); w.missing < 0 {
+		return w.complete()
+	}
+	for chunk := range slices.Chunk(values, chunkValues) {
+		w.raw = w.raw[:0]
+		for _, v := range chunk {
+			w.raw = binary.LittleEndian.AppendUint64(w.raw, math.Float64bits(v))
+		}
+		if _, err := w.entry.Write(w.raw); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) complete() error {
+	if w.missing != 0 {
+		return fmt.Errorf("array %s does not fill its shape: it is %d values short", w.name, w.missing)
+	}
+	return nil
+}
+
+// Close ends the file. It does not close the underlying writer.
+func (w *Writer) Close() error {
+	if err := w.complete(); err != nil {
+		return err
+	}
+	return w.archive.Close()
+}
+
+// WriteNPZ writes the Data of the arrays as a .npz file.
+func WriteNPZ(out io.Writer, arrays map[string]*Array) error {
+	w := NewWriter(out)
+	for _, name := range slices.Sorted(maps.Keys(arrays)) {
+		if err := w.Begin(name, arrays[name].Shape); err != nil {
+			return err
+		}
+		if err := w.Write(arrays[name].Data); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}

@@ -1,0 +1,126 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/gamefile/input"
+)
+
+// dialect is how a file writes its cells.
+type dialect struct {
+	separator byte
+	pairs     bool // two numbers to a cell
+}
+
+func (d dialect) split(r record) []string { return split(nil, r.text, d.separator) }
+
+// Faults of a cell that depend on whether it should hold one number or two.
+var (
+	ErrNotPair = errors.New("is not two payoffs, such as (3, 1)")
+	ErrComma   = errors.New("is ambiguous in a comma-separated file: for two payoffs to a cell give this file alone, without --zero-sum; for a decimal comma use semicolons between cells; and never separate thousands")
+)
+
+var errEmptyCell = errors.New("the cell is empty")
+
+// parse returns the one or two numbers of a cell.
+func (d dialect) parse(cell string) (values [2]game.Number, err error) {
+	if !d.pairs || cell == "" {
+		values[0], err = d.number(cell)
+		return values, err
+	}
+	first, second, isPair := cutPair(cell)
+	if !isPair {
+		return values, fmt.Errorf("%.40q %w", cell, ErrNotPair)
+	}
+	if values[0], err = d.number(first); err == nil {
+		values[1], err = d.number(second)
+	}
+	return values, err
+}
+
+func (d dialect) number(s string) (game.Number, error) {
+	n, err := input.ParseNumber(s)
+	if err == nil {
+		return n, nil
+	}
+	if s = strings.TrimSpace(s); s == "" {
+		return n, errEmptyCell
+	}
+	n, retry := input.ParseNumber(strings.Replace(s, ",", ".", 1))
+	switch {
+	case retry == nil && (d.separator != ',' || !strings.Contains(s, ",")):
+		return n, nil
+	case retry == nil:
+		return n, fmt.Errorf("the comma in %.40q %w", s, ErrComma)
+	case grouped.MatchString(s):
+		return n, fmt.Errorf("%.40q has a separator of thousands: save the numbers without one", s)
+	}
+	return n, err
+}
+
+var grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
+
+// cutPair splits "3,1", "3, 1", "(3, 1)", "3;1", "3|1" or "3 1". A bare comma
+// comes last, so that "1,5 2,5" is two decimals.
+func cutPair(cell string) (first, second string, ok bool) {
+	cell = strings.TrimSpace(cell)
+	if last := len(cell) - 1; last > 0 && (cell[0] == '(' && cell[last] == ')' || cell[0] == '[' && cell[last] == ']') {
+		cell = strings.TrimSpace(cell[1:last])
+	}
+	for _, mark := range [...]string{";", "|", ", ", " ,", " ", ","} {
+		if first, second, ok = strings.Cut(cell, mark); ok {
+			break
+		}
+	}
+	return strings.TrimSpace(first), strings.TrimSpace(second), ok
+}
+
+// numberLike matches numbers, and what programs write for a missing one. Such a
+// cell is never taken for a label unless a corner says so, or a bad row would
+// vanish into the header.
+var numberLike = regexp.MustCompile(`^\s*(?i:[-+−]?([.,]?\d[\d.,/'\x{a0}\x{202f}]*(e[-+−]?\d+)?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
+
+func isPair(cell string) bool {
+	first, second, ok := cutPair(cell)
+	return ok && numberLike.MatchString(first) && numberLike.MatchString(second)
+}
+
+// isValue reports whether the cell was meant as data.
+func (d dialect) isValue(cell string) bool {
+	if d.pairs {
+		return isPair(cell)
+	}
+	return numberLike.MatchString(cell) || isPair(cell)
+}
+
+// isExactly is isValue for a cell that also has the right number of numbers.
+func (d dialect) isExactly(cell string) bool {
+	if d.pairs {
+		return isPair(cell)
+	}
+	return numberLike.MatchString(cell)
+}
+
+// formulaLike matches what a spreadsheet would run, after any apostrophes that
+// already protect it.
+var formulaLike = regexp.MustCompile(`^'*(\s*[-=+@]|[\t\r\n])`)
+
+// protect keeps a label text in a spreadsheet.
+func protect(label string) string {
+	if formulaLike.MatchString(label) {
+		return "'" + label
+	}
+	return label
+}
+
+// unprotect undoes protect, into memory of its own.
+func unprotect(label string) string {
+	if strings.HasPrefix(label, "'") && formulaLike.MatchString(label) {
+		label = label[1:]
+	}
+	return strings.Clone(label)
+}

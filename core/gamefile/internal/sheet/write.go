@@ -1,0 +1,61 @@
+package sheet
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/omd/omd/core/game"
+)
+
+// Write writes a matrix game with two payoffs to a cell. Every cell is quoted,
+// and none begins as a formula does.
+func Write(ctx context.Context, w io.Writer, g *game.Game, separator byte) error {
+	var line []byte
+	text := func(s string) {
+		line = append(line, `"`+strings.ReplaceAll(protect(s), `"`, `""`)+`"`...)
+	}
+	if strings.TrimSpace(g.Title) != "" {
+		text(g.Title)
+		line = append(line, '\n')
+	}
+	text(axisName(g, game.X) + cornerMark + axisName(g, game.Y))
+	n, m := g.Dims()
+	for j := range m {
+		line = append(line, separator)
+		text(label(g, game.Y, j))
+	}
+	line = append(line, '\n')
+	for i := range n {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		text(label(g, game.X, i))
+		for j := range m {
+			line = append(append(line, separator, '"', '('), g.Number(game.X, i, j).String()...)
+			line = append(append(append(line, ", "...), g.Number(game.Y, i, j).String()...), ')', '"')
+		}
+		if _, err := w.Write(append(line, '\n')); err != nil {
+			return err
+		}
+		line = line[:0]
+	}
+	return nil
+}
+
+// label numbers the actions only if none has a name.
+func label(g *game.Game, p game.Player, k int) string {
+	h := &g.Space(p).Infosets[0]
+	if h.Actions != nil {
+		return h.Actions[k]
+	}
+	return h.Action(k)
+}
+
+// axisName is the player's name, if a corner can hold it.
+func axisName(g *game.Game, p game.Player) string {
+	if name := strings.TrimSpace(g.Names[p]); name != "" && !strings.ContainsAny(name, `\$`) {
+		return name
+	}
+	return p.String()
+}

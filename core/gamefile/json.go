@@ -1,0 +1,81 @@
+package gamefile
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/gamefile/arrays"
+)
+
+// The name and version of our JSON format.
+const (
+	jsonFormat  = "omd-game"
+	jsonVersion = 1
+)
+
+// description is the text that goes with a game's payoffs.
+type description struct {
+	Title   string      `json:"title,omitzero"`
+	Players [2]string   `json:"players,omitzero"`
+	Actions [2][]string `json:"actions,omitzero"`
+}
+
+// describe reads the fields beside A and B, which only JSON has.
+func describe(f *arrays.File) (d description, err error) {
+	var format, version any
+	if err := cmp.Or(f.Decode("format", &format), f.Decode("version", &version)); err != nil {
+		return d, err
+	}
+	if v, _ := version.(float64); v > jsonVersion && (format == nil || format == jsonFormat) {
+		return d, f.Errorf(0, "it is version %v of the %s format, and this omd reads version %d: update omd", v, jsonFormat, jsonVersion)
+	}
+	err = cmp.Or(f.Decode("title", &d.Title), f.Decode("players", &d.Players), f.Decode("actions", &d.Actions))
+	if err != nil && format != jsonFormat {
+		return description{}, nil // another program's fields of the same names
+	}
+	return d, err
+}
+
+// writeJSON writes a row to a line. Fractions are strings.
+func writeJSON(ctx context.Context, w io.Writer, g *game.Game) error {
+	line, err := json.Marshal(struct {
+		Format  string `json:"format"`
+		Version int    `json:"version"`
+		description
+	}{jsonFormat, jsonVersion, description{g.Title, g.Names, [2][]string{g.Space(game.X).Infosets[0].Actions, g.Space(game.Y).Infosets[0].Actions}}},
+		jsontext.AllowInvalidUTF8(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
+	if err != nil {
+		return err
+	}
+	line = line[:len(line)-1] // the object goes on
+	n, m := g.Dims()
+	for p, opening := range [2]string{",\n \"A\": [\n  [", "\n ],\n \"B\": [\n  ["} {
+		for i := range n {
+			line, opening = append(line, opening...), ",\n  ["
+			for j := range m {
+				line = append(AppendJSON(line, g.Number(game.Player(p), i, j)), ", "...)
+			}
+			if _, err := w.Write(append(line[:len(line)-2], ']')); err != nil || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+			line = line[:0]
+		}
+	}
+	_, err = io.WriteString(w, "\n ]\n}\n")
+	return err
+}
+
+// AppendJSON appends a payoff as a JSON number, or as a string if it is a
+// fraction or is spelt in a way that JSON forbids.
+func AppendJSON(dst []byte, n game.Number) []byte {
+	text := n.String()
+	if n.IsFloat() || jsontext.Value(text).IsValid() {
+		return append(dst, text...)
+	}
+	return append(append(append(dst, '"'), text...), '"')
+}
