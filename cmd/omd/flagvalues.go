@@ -24,6 +24,23 @@ func (c *countValue) Set(s string) error {
 	return nil
 }
 
+// optionalCount is a countValue that is nil until it is given.
+type optionalCount struct{ count **countValue }
+
+func (o optionalCount) Type() string { return "count" }
+
+func (o optionalCount) String() string {
+	if o.count == nil || *o.count == nil {
+		return ""
+	}
+	return (*o.count).String()
+}
+
+func (o optionalCount) Set(s string) error {
+	*o.count = new(countValue)
+	return (*o.count).Set(s)
+}
+
 // positiveValue is a flag for a finite number above zero. Zero means not given.
 type positiveValue float64
 

@@ -16,6 +16,7 @@ func (a *app) commands() []*cobra.Command {
 		// omd paper
 
 		// omd game, omd run
+		a.gameCommand(),
 		a.runCommand(),
 
 		// omd verify

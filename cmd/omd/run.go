@@ -8,12 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/trace"
 )
 
 type runOptions struct {
 	game  gameFlags
 	run   runFlags
 	joint bool
+
+	trace      string
+	traceEvery int64
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -35,6 +39,8 @@ regrets and equilibrium gaps. A CCE gap of −ε means that the average play is 
 	o.game.register(cmd)
 	o.run.register(cmd)
 	cmd.Flags().BoolVar(&o.joint, "joint", false, "also report the average joint distribution")
+	cmd.Flags().StringVar(&o.trace, "trace", "", "write gaps, regrets and payoffs along the run to `FILE.csv`")
+	cmd.Flags().Var((*countValue)(&o.traceEvery), "trace-every", "steps between rows of the trace (default: 1, then ten times more from each power of ten past 10⁴)")
 	return cmd
 }
 
@@ -56,14 +62,25 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 		}
 		observers = append(observers, joint)
 	}
+	sampler := trace.Sampler{Every: o.traceEvery}
+	finishTrace, err := a.addTrace(&sampler, o.trace)
+	if err != nil {
+		return err
+	}
 	run, err := core.NewRun(g, config)
 	if err != nil {
 		return err
 	}
 
-	stopped := a.inStages("playing", o.run.steps, func(steps int64) error { return run.Advance(ctx, steps, observers...) })
+	stopped := a.inStages("playing", o.run.steps, func(steps int64) error { return sampler.Advance(ctx, run, steps, observers...) })
 	if stopped != nil && !errors.Is(stopped, context.Canceled) {
 		return stopped
+	}
+	if err := sampler.Finish(run); err != nil {
+		return err
+	}
+	if err := finishTrace(); err != nil {
+		return err
 	}
 	summary := summarize(g, run.Setup().Algorithm.Name, run.Result(), stopped != nil)
 	if joint != nil {
@@ -73,6 +90,20 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 		return err
 	}
 	return stopped
+}
+
+// addTrace makes the sampler write a CSV file, unless path is empty. The file
+// appears when finish is called.
+func (a *app) addTrace(sampler *trace.Sampler, path string) (finish func() error, err error) {
+	if path == "" {
+		return func() error { return nil }, nil
+	}
+	file, err := a.createOutput(path)
+	if err != nil {
+		return nil, err
+	}
+	sampler.Sinks = append(sampler.Sinks, trace.CSV(file))
+	return file.Commit, nil
 }
 
 func (a *app) printRun(cmd *cobra.Command, s *runSummary) error {

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/gamefile"
 	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/internal/suggest"
 )
@@ -46,14 +48,38 @@ func (f *runFlags) register(cmd *cobra.Command) {
 
 // config turns the flags into a Config, and reads the start's file if there is
 // one. The game may be nil when there is not just one.
-func (a *app) config(_ context.Context, f *runFlags, _ *game.Game) (core.Config, error) {
+func (a *app) config(ctx context.Context, f *runFlags, g *game.Game) (core.Config, error) {
 	algorithm, err := learners.Parse(f.learner)
 	if err != nil {
 		return core.Config{}, err
 	}
 	start, named := namedStarts[f.start]
 	if !named {
-		return core.Config{}, suggest.Unknown("start", f.start, startNames)
+		if start, err = a.loadStart(ctx, f.start, g); err != nil {
+			return core.Config{}, err
+		}
 	}
 	return core.Config{Algorithm: algorithm, Eta: f.eta, Start: start, Nudge: f.nudge, Seed: f.seed, Kernel: core.Kernel(f.kernel)}, nil
+}
+
+func (a *app) loadStart(ctx context.Context, path string, g *game.Game) (core.Start, error) {
+	if !looksLikePath(path, path) {
+		return nil, suggest.Unknown("start", path, startNames)
+	}
+	if err := a.addInput(path); err != nil {
+		return nil, err
+	}
+	pair, err := gamefile.LoadStrategies(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range game.Players {
+		if g == nil {
+			break
+		}
+		if err := g.Space(p).Check(pair[p].Data, core.StartTolerance); err != nil {
+			return nil, fmt.Errorf("%s: the start of %v: %w", path, p, err)
+		}
+	}
+	return core.At(pair[game.X].Data, pair[game.Y].Data), nil
 }

@@ -9,6 +9,7 @@ package gamefile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/omd/omd/core/game"
@@ -46,24 +47,37 @@ func Read(ctx context.Context, name string, r io.Reader) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Options{}.Decode(ctx, in)
+	return Options{}.decode(ctx, in)
 }
 
 // Load is the function Load with options.
 func (o Options) Load(ctx context.Context, paths ...string) (*File, error) {
-	if len(paths) == 2 && paths[0] == input.Stdin && paths[1] == input.Stdin {
+	inputs, err := o.openAll(ctx, paths)
+	defer closeAll(inputs) //nolint:errcheck // they are only read
+	if err != nil {
+		return nil, err
+	}
+	return o.decode(ctx, inputs...)
+}
+
+// openAll returns the inputs that it opened even beside an error.
+func (o Options) openAll(ctx context.Context, paths []string) (inputs []*input.File, err error) {
+	switch {
+	case len(paths) != 1 && len(paths) != 2:
+		return nil, fmt.Errorf("a game is one file, or two that hold A and B, but there are %d", len(paths))
+	case len(paths) == 2 && o.ZeroSum:
+		return nil, errors.New("--zero-sum takes one matrix, but there are two files")
+	case len(paths) == 2 && paths[0] == input.Stdin && paths[1] == input.Stdin:
 		return nil, errors.New("standard input can hold only one of the two matrices")
 	}
-	var inputs []*input.File
 	for _, path := range paths {
 		in, err := o.open(ctx, path)
 		if err != nil {
-			return nil, err
+			return inputs, err
 		}
-		defer in.Close() //nolint:errcheck // it is only read
 		inputs = append(inputs, in)
 	}
-	return o.Decode(ctx, inputs...)
+	return inputs, nil
 }
 
 func (o Options) open(ctx context.Context, path string) (*input.File, error) {
@@ -73,38 +87,43 @@ func (o Options) open(ctx context.Context, path string) (*input.File, error) {
 	return input.Open(ctx, path)
 }
 
-// Decode is Load for inputs that are already open.
-func (o Options) Decode(ctx context.Context, inputs ...*input.File) (*File, error) {
-	g, err := o.decode(ctx, inputs)
+func closeAll(inputs []*input.File) (err error) {
+	for _, in := range inputs {
+		err = errors.Join(err, in.Close())
+	}
+	return err
+}
+
+// together stands for one or two inputs in an error.
+func together(inputs ...*input.File) *input.File {
+	if last := inputs[len(inputs)-1]; last != inputs[0] {
+		return &input.File{Name: inputs[0].Name + " and " + last.Name}
+	}
+	return inputs[0]
+}
+
+func (o Options) decode(ctx context.Context, inputs ...*input.File) (*File, error) {
+	var f File
+	var err error
+	switch in := inputs[0]; {
+	case len(inputs) == 2:
+		f.Game, err = readTwo(ctx, [2]*input.File(inputs))
+	case o.ZeroSum:
+		f.Game, err = readZeroSum(ctx, in)
+	case in.Format == input.NFG:
+		f.Game, err = gambit.ReadNFG(ctx, in)
+	case in.Format == input.EFG:
+		f.Game, err = gambit.ReadEFG(ctx, in)
+	case in.Format.IsTable():
+		f.Game, err = readPairs(ctx, in)
+	default:
+		f.Game, err = readNamed(ctx, in)
+	}
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Game: g}
 	for _, in := range inputs {
 		f.Warnings = append(f.Warnings, in.Warnings...)
 	}
-	return f, nil
-}
-
-func (o Options) decode(ctx context.Context, inputs []*input.File) (*game.Game, error) {
-	switch {
-	case len(inputs) == 2 && o.ZeroSum:
-		return nil, errors.New("--zero-sum takes one matrix, but there are two files")
-	case len(inputs) == 2:
-		return readTwo(ctx, [2]*input.File(inputs))
-	case len(inputs) != 1:
-		return nil, errors.New("a game is one file, or two that hold A and B")
-	case o.ZeroSum:
-		return readZeroSum(ctx, inputs[0])
-	}
-	switch in := inputs[0]; in.Format {
-	case input.NFG:
-		return gambit.ReadNFG(ctx, in)
-	case input.EFG:
-		return gambit.ReadEFG(ctx, in)
-	case input.CSV, input.TSV:
-		return readPairs(ctx, in)
-	default:
-		return readNamed(ctx, in)
-	}
+	return &f, nil
 }

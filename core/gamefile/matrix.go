@@ -53,7 +53,11 @@ func openMatrix(ctx context.Context, f *arrays.File, name string) (*matrix, erro
 
 func (m *matrix) checkShape() error {
 	if len(m.shape) != 2 {
-		return m.in.Errorf(0, "%s has the shape %v, but a payoff matrix has two axes", cmp.Or(m.name, "the array"), m.shape)
+		hint := ""
+		if len(m.shape) == 3 && m.stream != nil {
+			hint = "; --index picks a game from a stack of games×n×m"
+		}
+		return m.in.Errorf(0, "%s has the shape %v, but a payoff matrix has two axes%s", cmp.Or(m.name, "the array"), m.shape, hint)
 	}
 	if err := game.CheckSize(m.shape[0], m.shape[1]); err != nil {
 		return m.in.At(0, err)
@@ -77,11 +81,9 @@ func both[T any](f func(game.Player) (T, error)) (results [2]T, err error) {
 // assemble builds the game (A, B), or (A, −A) if B is nil.
 func assemble(ctx context.Context, pair [2]*matrix, d description) (*game.Game, error) {
 	a := pair[game.X]
-	files := &input.File{Name: a.in.Name}
+	files := a.in
 	if b := pair[game.Y]; b != nil {
-		if b.in != a.in {
-			files.Name += " and " + b.in.Name
-		}
+		files = together(a.in, b.in)
 		if err := checkSameShape(a.shape, b.shape); err != nil {
 			return nil, files.At(0, err)
 		}
@@ -149,9 +151,7 @@ func (m *matrix) pour(ctx context.Context, b *game.Builder, players ...game.Play
 		}
 		set(players[0], first, band)
 		for _, opponent := range players[1:] {
-			for k, v := range band {
-				band[k] = 0 - v // never −0
-			}
+			negate(band)
 			set(opponent, first, band)
 		}
 	}
@@ -166,6 +166,12 @@ func (m *matrix) pour(ctx context.Context, b *game.Builder, players ...game.Play
 		}
 	}
 	return nil
+}
+
+func negate(values []float64) {
+	for k, v := range values {
+		values[k] = 0 - v // never −0
+	}
 }
 
 func (m *matrix) band(buffer []float64, offset, size int) ([]float64, error) {

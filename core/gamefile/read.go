@@ -48,12 +48,9 @@ func readNamed(ctx context.Context, in *input.File) (*game.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := [2]string{"A", "B"}
-	if slices.Equal(f.Names(), []string{"arr_0", "arr_1"}) { // numpy.savez(file, A, B)
-		names = [2]string(f.Names())
-	}
-	if len(f.Names()) == 1 || f.Has("A") && !f.Has("B") {
-		_, err := openOnly(ctx, f)
+	names := matrixNames(f)
+	if len(names) == 1 {
+		_, err := openMatrix(ctx, f, names[0])
 		return nil, cmp.Or(err, in.At(0, ErrOneMatrix))
 	}
 	pair, err := both(func(p game.Player) (*matrix, error) { return openMatrix(ctx, f, names[p]) })
@@ -63,16 +60,19 @@ func readNamed(ctx context.Context, in *input.File) (*game.Game, error) {
 	return assemble(ctx, pair, d)
 }
 
-// openOnly opens the matrix of a file that should hold one.
-func openOnly(ctx context.Context, f *arrays.File) (*matrix, error) {
+// matrixNames returns the names of a file's one or two payoff arrays.
+func matrixNames(f *arrays.File) []string {
 	switch {
-	case len(f.Names()) == 1:
-		return openMatrix(ctx, f, f.Names()[0])
+	case len(f.Names()) == 1 || isUnnamedPair(f):
+		return f.Names()
 	case f.Has("A") && f.Has("B"):
-		return nil, f.At(0, errWholeGame)
+		return []string{"A", "B"}
 	}
-	return openMatrix(ctx, f, "A")
+	return []string{"A"}
 }
+
+// isUnnamedPair reports whether f is from numpy.savez(file, first, second).
+func isUnnamedPair(f *arrays.File) bool { return slices.Equal(f.Names(), []string{"arr_0", "arr_1"}) }
 
 var errWholeGame = errors.New("it holds both players' payoffs: give it alone, without a second file or --zero-sum")
 
@@ -89,8 +89,12 @@ func readOne(ctx context.Context, in *input.File) (*matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := openOnly(ctx, f)
-	if err != nil && in.Format != input.JSON && in.Binary == nil {
+	names := matrixNames(f)
+	if len(names) == 2 {
+		return nil, in.At(0, errWholeGame)
+	}
+	m, err := openMatrix(ctx, f, names[0])
+	if err != nil && in.Format.IsTable() {
 		if _, asPairs := sheet.Read(ctx, in, true); asPairs == nil && !errors.Is(err, sheet.ErrComma) {
 			return nil, in.At(0, errWholeGame)
 		}

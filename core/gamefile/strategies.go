@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/omd/omd/core/gamefile/arrays"
-	"github.com/omd/omd/core/gamefile/input"
 	"github.com/omd/omd/core/gamefile/internal/sheet"
 )
 
@@ -23,7 +22,7 @@ func LoadStrategies(ctx context.Context, path string) (pair [2]*arrays.Array, er
 
 // ReadStrategies is LoadStrategies for a file that is already open.
 func ReadStrategies(ctx context.Context, f *arrays.File) (pair [2]*arrays.Array, err error) {
-	if f.Format == input.CSV || f.Format == input.TSV {
+	if f.Format.IsTable() {
 		lists, err := sheet.ReadPair(f.File)
 		for p, list := range lists {
 			pair[p] = &arrays.Array{Shape: arrays.Shape{len(list)}}
@@ -33,9 +32,9 @@ func ReadStrategies(ctx context.Context, f *arrays.File) (pair [2]*arrays.Array,
 		}
 		return pair, err
 	}
-	names := [2]string{"x", "y"}
-	if slices.Equal(f.Names(), []string{"arr_0", "arr_1"}) { // numpy.savez(file, x, y)
-		names = [2]string(f.Names())
+	names := []string{"x", "y"}
+	if isUnnamedPair(f) {
+		names = f.Names()
 	}
 	for p, name := range names {
 		if pair[p], err = f.Get(ctx, name); err != nil {

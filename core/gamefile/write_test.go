@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"testing"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile"
@@ -83,5 +82,3 @@ func checkRoundTrips(t failer, g *game.Game) {
 		}
 	}
 }
-
-var _ = testing.Short

@@ -23,6 +23,9 @@ const (
 	NPZ  Format = "npz"
 )
 
+// IsTable reports whether the format is a table of text.
+func (f Format) IsTable() bool { return f == CSV || f == TSV }
+
 // FormatOf returns the format that a name's extension stands for, in any letter
 // case, or "".
 func FormatOf(name string) Format {
