@@ -105,26 +105,17 @@ func softmax(p, z []float64, scale float64) (top, total float64) {
 		}
 	}
 	for i, v := range z {
-		p[i] = exp(scale * (v - top))
-		total += p[i]
+		e := 1.0
+		if v != top {
+			e = exp(scale * (v - top))
+		}
+		p[i], total = e, total+e
 	}
 	share := 1 / total
 	for i := range p {
 		p[i] *= share
 	}
 	return top, total
-}
-
-// exp is math.Exp for x ≤ 0. It is quick at both ends, where most logits are
-// once play has settled, and leaves no subnormal numbers to slow later products.
-func exp(x float64) float64 {
-	switch {
-	case x == 0:
-		return 1
-	case x < -708:
-		return 0
-	}
-	return math.Exp(x)
 }
 
 // realize is game.Space.Realize on the compact list.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -73,38 +72,65 @@ func (s smoothEntropy) Mirror(dst, x []float64) {
 	}
 }
 
-// NewProx solves xᵢ + d = max(d, c·exp(zᵢ/scale)), with z = centre + eta·u, for
-// the c at which x sums to 1.
+// NewProx solves xᵢ + d = max(d, c·exp(zᵢ/scale)), with z = centre + eta·u less
+// its largest entry, for the c at which x sums to 1.
+//
+// Solving on any subset of the actions gives too large a c, which rules out the
+// actions that would get nothing even then. The first subset is the centre's
+// support, so the rest seldom need an exponential.
 func (s smoothEntropy) NewProx() core.Prox {
-	z := make([]float64, s.dim)
+	z, candidates, inverse := make([]float64, s.dim), make([]int, s.dim), 1/s.scale
 	return func(x, mirror, centre, u []float64, eta float64) {
-		top := slices.Max(floats.AddScaledTo(z, centre, eta, u))
+		top := floats.Max(floats.AddScaledTo(z, centre, eta, u))
+		count, total := 0.0, 0.0
 		for i := range z {
-			z[i] -= top
-			x[i] = exp(z[i] / s.scale)
-		}
-		// c is at most 1 + d. It only falls from there, and the support with it.
-		c := 1 + s.d
-		for size := len(x) + 1; ; {
-			count, total := 0, 0.0
-			for _, e := range x {
-				if c*e > s.d {
-					count, total = count+1, total+e
-				}
+			if z[i], x[i] = z[i]-top, 0; centre[i] > 0 {
+				x[i] = exp(z[i] * inverse)
+				count, total = count+1, total+x[i]
 			}
-			if count >= size || count == 0 {
-				break
-			}
-			size, c = count, (1+float64(count)*s.d)/total
 		}
-		for i, e := range x {
-			x[i] = max(0, c*e-s.d)
-		}
-		if mirror != nil {
-			shift := s.scale * math.Log(c/s.d)
-			for i, v := range z {
-				mirror[i] = max(0, v+shift)
+		c := min(1+s.d, (1+count*s.d)/total)
+		shift, support := s.scale*math.Log(c/s.d), candidates[:0]
+		for i, v := range z {
+			if !(v+shift > 0) {
+				x[i] = 0
+				continue
 			}
+			if support = append(support, i); x[i] == 0 {
+				x[i] = exp(v * inverse)
+			}
+		}
+		c = s.share(x, support)
+		if mirror == nil {
+			return
+		}
+		shift = s.scale * math.Log(c/s.d)
+		for i, v := range z {
+			mirror[i] = max(0, v+shift)
 		}
 	}
+}
+
+// share turns the candidates' exponentials into probabilities, and returns c.
+func (s smoothEntropy) share(x []float64, candidates []int) (c float64) {
+	for size := 0; size != len(candidates); {
+		total := 0.0
+		for _, i := range candidates {
+			total += x[i]
+		}
+		size, c = len(candidates), (1+float64(len(candidates))*s.d)/total
+		kept := candidates[:0]
+		for _, i := range candidates {
+			if c*x[i] > s.d {
+				kept = append(kept, i)
+			} else {
+				x[i] = 0
+			}
+		}
+		candidates = kept
+	}
+	for _, i := range candidates {
+		x[i] = max(0, c*x[i]-s.d)
+	}
+	return c
 }
