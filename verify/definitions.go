@@ -16,12 +16,13 @@ var update = Claim{
 		s.Scale(Const(1))
 		s.Part("feasibility")
 		s.Assert(x.residual(colInfeasible, x.err.infeasible), zero)
-		s.Scale(Const(min(stride, x.player.radius)))
 		if s.first == 1 {
+			s.Scale(x.Radius())
 			s.Part("x⁰ = x̂⁰")
 			s.Assert(within(x.player.startOffset, x.err.secondary), zero)
 		}
 		if x.hi[colProxResidual] != 0 {
+			s.Scale(Const(min(stride, x.player.radius)))
 			s.Part("distance from the prox step")
 			s.Assert(x.residual(colProxResidual, x.err.prox), zero)
 		}

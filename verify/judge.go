@@ -114,9 +114,10 @@ func (j *judge) viewLast() {
 
 func (j *judge) cast(role int) *Step {
 	s := &j.step
-	s.X = &s.sides[role]
-	if len(s.verifier.players) == 2 {
-		s.Y = &s.sides[1-role]
+	s.X, s.Y = &s.sides[role], &s.sides[1-role]
+	if len(s.verifier.players) == 1 {
+		*s.Y = *s.X
+		s.Y.absent = true
 	}
 	return s
 }

@@ -86,9 +86,6 @@ func (p *player) boundUtilities(g *game.Game) (b utilityBounds) {
 }
 
 func (v *Verifier) operatorNorm(p *player) Quantity {
-	if v.game == nil {
-		panic("verify: a claim that reads OperatorNorm needs SelfPlay")
-	}
 	if !p.operatorNorm.known {
 		bound, margin := opnorm.Bound(v.game, p.Player, p.norm, v.players[p.Player.Other()].norm)
 		p.operatorNorm = lazy{true, within(bound, margin)}

@@ -88,7 +88,8 @@ func naiveTightness(setup core.Setup, steps [][2]verify.Measurement) map[string]
 				note("leader-regret", x.Regret+x.Sigma/(8*eta), reach[p]/eta)
 			}
 			push := max(0, y.Sigma/(2*eta*radius[1-p])-2*l) / norm[1-p]
-			note("follower-regret", x.Regret+push*push/(8*eta*t), reach[p]/eta+9*eta*math.Pow(eta*norm[p]*l, 2)*t)
+			stride := eta * norm[p] * l
+			note("follower-regret", x.Regret+push*push/(8*eta*t), reach[p]/eta+9*eta*stride*stride*t)
 			if far := max(x.Lead, x.Lag, y.Lead, y.Lag); !math.IsInf(smooth, 1) {
 				note("fixed-point", x.Gap, 2*far/eta*smooth*max(diameter[0], diameter[1])+far*l)
 			}

@@ -42,6 +42,7 @@ func (s *Step) Assume(text string, left, right Quantity) bool {
 	case excess > tolerance:
 		s.note(Unmet{Text: text, Left: left.hi, Right: right.hi})
 		return false
+	case s.unbounded(tolerance):
 	case !(excess <= -tolerance || tolerance <= metShare*larger(left.size(), right.size())):
 		s.note(Unmet{Text: text, Left: left.hi, Right: right.hi, Hidden: true})
 		s.doubtful = true
@@ -117,6 +118,10 @@ func (s *Step) compare(left, right Quantity) outcome {
 	return hidden
 }
 
+// unbounded reports whether this is a span that says nothing of its steps,
+// because a divisor's range takes in zero.
+func (s *Step) unbounded(tolerance float64) bool { return s.first < s.last && math.IsInf(tolerance, 1) }
+
 // recording reports whether this is a single step that counts for the verdict.
 func (s *Step) recording() bool {
 	return s.first == s.last && s.trial == nil && !s.explaining && !s.doubtful
@@ -129,7 +134,7 @@ func (s *Step) conclude(result outcome, left, right Quantity) {
 	switch {
 	case s.explaining:
 	case s.trial != nil:
-		s.open = s.open || result == refuted || s.first < s.last && result == hidden && !(left.hi <= right.lo) && !s.doubtful
+		s.open = s.open || result == refuted || s.unbounded(left.err+right.err)
 	case s.first == s.last:
 		s.tally.record(s, result, left, right)
 	default:

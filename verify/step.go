@@ -9,8 +9,8 @@ import (
 // statement. Everything is in the paper's normalized units: payoffs are divided
 // by L, the bound on the utilities' dual norms, and η is multiplied by it.
 type Step struct {
-	// X is the player being judged, and Y the opponent. Against arbitrary
-	// utilities Y is nil.
+	// X is the player being judged, and Y the opponent. A claim that reads what a
+	// run lacks, such as Y against arbitrary utilities, is inapplicable to it.
 	X, Y *Side
 
 	verifier    *Verifier
@@ -27,6 +27,7 @@ type Side struct {
 	player *player
 	lo, hi *row
 	err    *errorBounds
+	absent bool // stands in for an opponent that does not exist
 }
 
 // T returns the number of steps so far.
@@ -49,7 +50,7 @@ func (s *Step) NashGap() Quantity { return s.X.Gap().Max(s.Y.Gap()) }
 
 // LeastNashGap returns the least NashGap so far.
 func (s *Step) LeastNashGap() Quantity {
-	return s.sides[0].read(colLeastGap, larger(s.X.err.gap, s.Y.err.gap)).Mul(s.per)
+	return s.sides[0].read(colLeastGap, larger(s.X.err.gap, s.Y.present().err.gap)).Mul(s.per)
 }
 
 // NashGapQuantile returns the least number that the Nash gap has stayed within
@@ -58,33 +59,42 @@ func (s *Step) NashGapQuantile(share float64) Quantity {
 	if !s.tally.claim.Final {
 		panic("verify: NashGapQuantile needs a Final claim")
 	}
+	if s.Y.present().absent {
+		return Const(0)
+	}
 	lo, hi := s.verifier.gaps.quantile(share, s.last)
 	return within((lo+hi)/2, (hi-lo)/2+larger(s.X.err.gap, s.Y.err.gap)).Mul(s.per)
 }
 
 // Eta returns the player's step size.
-func (p *Side) Eta() Quantity { return p.step.unit.Times(p.player.Eta) }
+func (p *Side) Eta() Quantity { return p.step.unit.Times(p.present().player.Eta) }
 
 // Radius returns ‖X‖, the largest norm of a strategy.
-func (p *Side) Radius() Quantity { return p.player.constant(p.player.radius) }
+func (p *Side) Radius() Quantity { return p.present().player.constant(p.player.radius) }
 
 // Diameter returns Ω_X, the largest distance between two strategies.
-func (p *Side) Diameter() Quantity { return p.player.constant(p.player.diameter) }
+func (p *Side) Diameter() Quantity { return p.present().player.constant(p.player.diameter) }
 
 // Range returns Ω_R, the largest Bregman divergence from the start.
-func (p *Side) Range() Quantity { return p.player.reach }
+func (p *Side) Range() Quantity { return p.present().player.reach }
 
 // Smoothness returns the regularizer's G.
-func (p *Side) Smoothness() Quantity { return p.player.constant(p.player.smoothness) }
+func (p *Side) Smoothness() Quantity { return p.present().player.constant(p.player.smoothness) }
 
 // OperatorNorm returns an upper bound of the norm of the player's own payoff
 // matrix: ‖A‖ for player 1 and ‖B‖ for player 2.
-func (p *Side) OperatorNorm() Quantity { return p.step.verifier.operatorNorm(p.player).Mul(p.step.per) }
+func (p *Side) OperatorNorm() Quantity {
+	if p.step.verifier.game == nil {
+		p.step.tally.inapplicable = lacksGame
+		return Const(1)
+	}
+	return p.step.verifier.operatorNorm(p.player).Mul(p.step.per)
+}
 
 // LargestGap returns the largest Gap that any play can have. On a tree it is the
 // largest found by local search or met by the run.
 func (p *Side) LargestGap() Quantity {
-	known := p.step.verifier.largestGap(p.player)
+	known := p.step.verifier.largestGap(p.present().player)
 	return Quantity{larger(known, p.lo[colWorstGap]-p.err.gap), larger(known, p.hi[colWorstGap]-p.err.gap), 0}.Mul(p.step.per)
 }
 
@@ -129,12 +139,12 @@ func (p *Side) Variation() Quantity {
 
 // Drift returns zero, give or take the sum of the errors of all the player's
 // steps. Add it to a bound whose proof telescopes over the iterates.
-func (p *Side) Drift() Quantity { return within(0, float64(p.step.last)*p.err.secondary) }
+func (p *Side) Drift() Quantity { return within(0, float64(p.step.last)*p.present().err.secondary) }
 
-func (p *Side) read(c column, err float64) Quantity { return rounded(p.lo[c], p.hi[c], err) }
+func (p *Side) read(c column, err float64) Quantity { return rounded(p.present().lo[c], p.hi[c], err) }
 
 func (p *Side) distance(c column, err float64) Quantity {
-	return rounded(math.Sqrt(p.lo[c]), math.Sqrt(p.hi[c]), err)
+	return rounded(math.Sqrt(p.present().lo[c]), math.Sqrt(p.hi[c]), err)
 }
 
 // squares reads a sum of T squares, each of a number that is off by up to err.
@@ -147,6 +157,14 @@ func (p *Side) squares(c column, err float64) Quantity {
 func (p *Side) secondary() *Side {
 	if !p.player.hasSecondary {
 		p.step.tally.inapplicable = lacksSecondary
+	}
+	return p
+}
+
+// present makes the claim inapplicable if it reads an opponent that does not exist.
+func (p *Side) present() *Side {
+	if p.absent {
+		p.step.tally.inapplicable = lacksGame
 	}
 	return p
 }

@@ -109,7 +109,7 @@ func (t *tally) noteResidual(s *Step, left, right Quantity) {
 func (t *tally) settled(s *Step, worst outcome, left, right Quantity) bool {
 	if worst != passed && t.violation.precedes(s.first) {
 		// Once rounding has hidden a step, only a violation is news.
-		if t.blind.precedes(s.first) || worst == refuted || !s.doubtful && left.hi-right.lo > left.err+right.err {
+		if t.blind.precedes(s.first) || worst == refuted || s.unbounded(left.err+right.err) {
 			return false
 		}
 	}

@@ -116,7 +116,10 @@ func (v *Verifier) prepare() error {
 	return nil
 }
 
-const lacksSecondary = "the learner has no secondary sequence x̂"
+const (
+	lacksSecondary = "the learner has no secondary sequence x̂"
+	lacksGame      = "the utilities do not come from self-play"
+)
 
 // excludes returns why a claim does not apply, if that is known before step 0.
 func (v *Verifier) excludes(c *Claim) string {
@@ -124,7 +127,7 @@ func (v *Verifier) excludes(c *Claim) string {
 	case c.Needs&OMD != 0 && v.setup.Algorithm.Control:
 		return v.setup.Algorithm.Name + " is not optimistic mirror descent"
 	case c.Needs&SelfPlay != 0 && v.game == nil:
-		return "the utilities do not come from self-play"
+		return lacksGame
 	case c.Needs&Smooth != 0 && slices.ContainsFunc(v.players, func(p player) bool { return !p.smooth() }):
 		return "the regularizer of " + v.setup.Algorithm.Name + " is not smooth"
 	}

@@ -55,6 +55,32 @@ func TestClaimsKnowTheirLearners(t *testing.T) {
 	}
 }
 
+func TestReadingWhatARunLacksIsInapplicable(t *testing.T) {
+	setup := must(core.NewSetup(catalog.Example(), core.Config{}))
+	for i, read := range []func(s *verify.Step) verify.Quantity{
+		func(s *verify.Step) verify.Quantity { return s.X.Sigma() },
+		func(s *verify.Step) verify.Quantity { return s.Y.Move() },
+		func(s *verify.Step) verify.Quantity { return s.Y.Eta() },
+		func(s *verify.Step) verify.Quantity { return s.X.OperatorNorm() },
+		func(s *verify.Step) verify.Quantity { return s.NashGapQuantile(0.5) },
+		(*verify.Step).LeastNashGap,
+	} {
+		claim := verify.Claim{ID: "careless", Final: i > 2, Check: func(s *verify.Step) { s.Assert(read(s), verify.Const(-1)) }}
+		got := must(verify.Against(setup.Seats[0], learners.GD(), [][]float64{{1, 0, 0}, {0, 1, 0}}, verify.Options{Claims: []verify.Claim{claim}}))
+		wantStatus(t, got, verify.Inapplicable, "careless")
+	}
+}
+
+// A span over which a divisor passes zero must not hide a later violation.
+func TestDivisionNearZero(t *testing.T) {
+	claim := verify.Claim{ID: "pole", Check: func(s *verify.Step) {
+		s.Assert(verify.Const(1).Div(s.T().Sub(verify.Const(1)).Mul(s.T().Sub(verify.Const(700.5)))), verify.Const(1e-3))
+	}}
+	if v := verdicts(t, catalog.Example(), core.Config{}, 1000, claim)[0]; v.Status != verify.Violated || v.Step != 701 {
+		t.Errorf("%v; want a violation at step 701", v)
+	}
+}
+
 func TestTrees(t *testing.T) {
 	for _, spec := range []string{"kuhn", "sheriff", "goofspiel", "battleship", "liars-dice"} {
 		g := open(t, spec)
