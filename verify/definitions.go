@@ -49,38 +49,23 @@ var cceRegret = Claim{
 	Needs:     SelfPlay, Kind: Equation, InPayoffs: true, Symmetric: true, Final: true, audits: auditJoint,
 	Check: func(s *Step) {
 		v := s.verifier
-		gap := within(v.joint.gap(s.last), v.averageError()+v.jointError(s.last)).Mul(s.per)
+		// μ̄ is summed plainly, and a matrix game's marginals are read from it.
+		relative := float64(s.last) * ulp
+		if !v.game.IsTree() {
+			relative += v.infeasibility()
+		}
+		gap, err := within(v.joint.gap(s.last), v.averageError(relative)).Mul(s.per), v.averageError(0)
 		s.Scale(Const(v.payoffSize).Mul(s.per))
 		s.Part("the regret measured from the iterates")
 		regret := max(s.X.hi[colRegret], s.Y.hi[colRegret]) / float64(s.last)
-		s.AssertEqual(gap, within(regret, v.averageError()).Mul(s.per))
+		s.AssertEqual(gap, within(regret, err).Mul(s.per))
 		if r := v.reported; r != nil && r.Steps == s.last {
 			s.Part("the regret that the run reports")
-			s.AssertEqual(gap, within(max(r.Regret[0], r.Regret[1])/float64(r.Steps), v.averageError()).Mul(s.per))
+			s.AssertEqual(gap, within(max(r.Regret[0], r.Regret[1])/float64(r.Steps), err).Mul(s.per))
 			s.Part("the CCE gap that the run reports")
-			s.AssertEqual(gap, within(r.CCEGap, v.averageError()).Mul(s.per))
+			s.AssertEqual(gap, within(r.CCEGap, err).Mul(s.per))
 		}
 	},
-}
-
-// averageError bounds the error of an average payoff or regret of the iterates
-// as given, whatever learner made them.
-func (v *Verifier) averageError() (err float64) {
-	for seat := range v.players {
-		p, e := &v.players[seat], &v.judge.errs[seat]
-		err = max(err, 2*p.radius*(e.relative*p.utilities.absolute+e.utility))
-	}
-	return err
-}
-
-// jointError is what a sum over μ̄ adds to averageError: the iterates are not
-// quite distributions, and each cell may have lost this many roundings.
-func (v *Verifier) jointError(roundings int64) (err float64) {
-	relative := float64(roundings)*ulp + v.judge.errs[0].infeasible + v.judge.errs[1].infeasible
-	for seat := range v.players {
-		err = max(err, 2*v.players[seat].radius*relative*v.players[seat].utilities.absolute)
-	}
-	return err
 }
 
 var pathLength = Claim{

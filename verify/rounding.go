@@ -50,7 +50,7 @@ type stepErrors struct {
 }
 
 func (p *player) stepErrors(precision float64) (e stepErrors) {
-	n, push := float64(p.Set.Dim), p.Eta*p.utilities.absolute
+	terms, push := longestSum(p.Set.Space), p.Eta*p.utilities.absolute
 	scratch := make([]float64, p.Set.Dim)
 	for i := range scratch {
 		scratch[i] = 1
@@ -62,22 +62,38 @@ func (p *player) stepErrors(precision float64) (e stepErrors) {
 		// A softmax has a small relative error in each coordinate.
 		p.Regularizer.Mirror(scratch, p.Set.Uniform())
 		e.mirror = p.norm.Dual(scratch) + e.mass*e.mass
-		e.primal = unit * (n + 4) * p.radius * (1 + push)
-		e.dual = unit * ((n+logRange)*e.mirror + n*push)
+		e.primal = unit * (terms + 4) * p.radius * (1 + push)
+		e.dual = unit * ((terms+e.mass+logRange)*e.mirror + (terms+e.mass)*push)
 		e.growth = unit * 2 * push * e.mass
 		return e
 	}
-	// A projection sums up to n numbers, and the sum's error reaches every
-	// coordinate. Uneven weights magnify that.
+	// The error of a projection's sums reaches every coordinate. Uneven weights
+	// magnify it.
 	p.Regularizer.Mirror(scratch, p.Set.FirstActions())
 	e.mirror = p.norm.Dual(scratch) + p.radius
 	spread := 1.0
 	if w := p.norm.Weights; w != nil && !p.norm.L1 {
 		spread = math.Sqrt(slices.Max(w) / slices.Min(w))
 	}
-	e.primal = unit * n * math.Sqrt(n) * spread * (e.mirror + push)
+	e.primal = unit * terms * math.Sqrt(float64(p.Set.Dim)) * spread * (e.mirror + push)
 	e.dual = p.smoothness * e.primal
 	return e
+}
+
+// longestSum returns the most additions that a number goes through on its way
+// up a strategy space: over each infoset's actions, and each sequence's infosets.
+func longestSum(s *game.Space) float64 {
+	if s.IsSimplex() {
+		return float64(s.Dim)
+	}
+	deepest, children := make([]int, s.Dim), make([]int, s.Dim)
+	for _, h := range slices.Backward(s.Infosets) {
+		for i := h.First; i < h.End; i++ {
+			deepest[h.Parent] = max(deepest[h.Parent], deepest[i]+children[i]+h.End-h.First)
+		}
+		children[h.Parent]++
+	}
+	return float64(1 + deepest[0] + children[0])
 }
 
 func (v *Verifier) precision() float64 { return cmp.Or(v.options.Precision, ulp) }
@@ -145,4 +161,19 @@ func (v *Verifier) reachError(p *player, start []float64) float64 {
 		return err + p.diameter*p.smoothness*given
 	}
 	return err + p.diameter*own.mirror*given/max(slices.Min(start)-given, 0)
+}
+
+// averageError bounds the error of an average payoff or regret of the iterates
+// as given, whatever learner made them, if each term has an extra relative error.
+func (v *Verifier) averageError(extra float64) (err float64) {
+	for seat := range v.players {
+		p, e := &v.players[seat], &v.judge.errs[seat]
+		err = max(err, 2*p.radius*((e.relative+extra)*p.utilities.absolute+e.utility))
+	}
+	return err
+}
+
+// infeasibility bounds how far xᵗ ⊗ yᵗ is from a distribution.
+func (v *Verifier) infeasibility() float64 {
+	return v.judge.errs[game.X].infeasible + v.judge.errs[game.Y].infeasible
 }

@@ -55,7 +55,7 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 func (v *Verifier) Report(result core.Result) *Report {
 	r := &Report{Setup: v.setup, Result: result, Unit: v.Unit()}
 	if v.steps > 0 {
-		r.Rounding = v.averageError() + v.jointError(0)
+		r.Rounding = v.averageError(v.infeasibility())
 	}
 	v.reported = &r.Result
 	r.Claims = v.Verdicts()
