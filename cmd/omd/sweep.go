@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,8 @@ import (
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/gamefile"
+	"github.com/omd/omd/core/gamefile/input"
 	"github.com/omd/omd/verify/sweep"
 )
 
@@ -113,7 +116,7 @@ func (a *app) completePlan(cmd *cobra.Command, args []string, o *sweepOptions) e
 
 // loadGames sets the plan's Games, and returns the game if there is only one.
 func (a *app) loadGames(cmd *cobra.Command, args []string, o *sweepOptions) (only *game.Game, err error) {
-	if len(args) == 1 && catalog.IsFamily(args[0]) && !o.game.zeroSum {
+	if len(args) == 1 && catalog.IsFamily(args[0]) && o.game == (gameFlags{}) {
 		family, first, err := catalog.ParseFamily(args[0])
 		if err != nil {
 			return nil, err
@@ -127,6 +130,12 @@ func (a *app) loadGames(cmd *cobra.Command, args []string, o *sweepOptions) (onl
 		o.plan.Games, err = sweep.Family(family, first)
 		return nil, err
 	}
+	if o.game.index == nil && areNumPyFiles(args) {
+		o.plan.Games, err = sweep.Stack(cmd.Context(), gamefile.Options{ZeroSum: o.game.zeroSum}, args...)
+		if !errors.Is(err, gamefile.ErrNotStack) {
+			return nil, cmp.Or(err, a.addInput(args...))
+		}
+	}
 	if only, err = a.loadGame(cmd.Context(), args, o.game); err != nil {
 		return nil, err
 	}
@@ -134,8 +143,22 @@ func (a *app) loadGames(cmd *cobra.Command, args []string, o *sweepOptions) (onl
 	if o.game.zeroSum {
 		name += " --zero-sum"
 	}
+	if o.game.index != nil {
+		name += " --index " + o.game.index.String()
+	}
 	o.plan.Games = sweep.One(only, name)
 	return only, nil
+}
+
+// areNumPyFiles reports whether the arguments may be a stack, which is read twice.
+func areNumPyFiles(args []string) bool {
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		if format := input.FormatOf(arg); err != nil || !info.Mode().IsRegular() || format != input.NPZ && format != input.NPY {
+			return false
+		}
+	}
+	return len(args) > 0
 }
 
 func (a *app) mergeCommand() *cobra.Command {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"io"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -12,6 +14,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/omd/omd/core/gamefile/arrays"
+	"github.com/omd/omd/internal/atomicfile"
 )
 
 // inProcess runs a command line that must succeed, and returns its output.
@@ -33,6 +38,21 @@ func sweepFile(t *testing.T, path string) []byte {
 	return text
 }
 
+// saveStacks saves four 2×3 games.
+func saveStacks(t *testing.T, path string, names ...string) {
+	t.Helper()
+	stacks := map[string]*arrays.Array{}
+	for p, name := range names {
+		stacks[name] = &arrays.Array{Shape: arrays.Shape{4, 2, 3}}
+		for k := range 4 * 2 * 3 {
+			stacks[name].Data = append(stacks[name].Data, math.Sin(float64(k*k+p)))
+		}
+	}
+	if err := atomicfile.Write(path, func(w io.Writer) error { return arrays.WriteNPZ(w, stacks) }); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestSweepRowsReplayBitForBit(t *testing.T) {
 	for _, games := range []string{
 		"random --count 11 --seed 3 --steps 5000",
@@ -42,8 +62,13 @@ func TestSweepRowsReplayBitForBit(t *testing.T) {
 		"shapley --count 5 --nudge 1e-9 --start first",
 		"sheriff --count 2 --steps 200 --learner ogd,rm+",
 		"goofspiel --count 3 --steps 700 --nudge 1e-16",
+		"games.npz",
+		"games.npz --index 2 --count 3",
+		"a.npz --zero-sum --count 3",
 	} {
 		t.Chdir(t.TempDir())
+		saveStacks(t, "games.npz", "A", "B")
+		saveStacks(t, "a.npz", "A")
 		inProcess(t, "sweep --out rows.csv "+games)
 		lines, err := csv.NewReader(bytes.NewReader(sweepFile(t, "rows.csv"))).ReadAll()
 		if err != nil || len(lines) < 4 {

@@ -41,7 +41,7 @@ func (s *Settings) header() []string {
 	return append(names, fmt.Sprintf("%s%d %s", settingsPrefix, FormatVersion, text))
 }
 
-var errNotSweep = errors.New("it is not a sweep's file, whose first line is comma-separated column names ending in the settings")
+var errNotSweep = errors.New("it is not a sweep's file as omd writes it: the first line must be the columns' names, with commas between them and the settings last")
 
 func parseHeader(names []string) (*Settings, error) {
 	text, found := strings.CutPrefix(names[len(names)-1], settingsPrefix)

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -23,7 +24,7 @@ type Games struct {
 	stem   string
 	offset uint64
 
-	open func() (source, error)
+	open func(context.Context) (source, error)
 }
 
 // Sample returns the first game. All the others have its shape.
@@ -43,7 +44,7 @@ type drawFunc func(trial int64) (*game.Game, error)
 
 func (f drawFunc) reserve(int64, int64) (drawFunc, error) { return f, nil }
 func (drawFunc) close()                                   {}
-func (f drawFunc) open() (source, error)                  { return f, nil }
+func (f drawFunc) open(context.Context) (source, error)   { return f, nil }
 
 // Family gives trial k the family's game number first + k.
 func Family(f catalog.Family, first uint64) (Games, error) {

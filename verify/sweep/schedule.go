@@ -41,7 +41,7 @@ type scheduler struct {
 
 // play writes the rows that the tally still lacks.
 func play(ctx context.Context, plan *Plan, t *tally, out io.Writer) error {
-	source, err := plan.Games.open()
+	source, err := plan.Games.open(ctx)
 	if err != nil {
 		return err
 	}
