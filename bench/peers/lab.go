@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/omd/omd/core"
+)
+
+//go:embed python/*.py
+var scripts embed.FS
+
+// lab is what workloads run their contenders with.
+type lab struct {
+	python   string
+	kernel   core.Kernel
+	repeats  int
+	dir      string // scratch
+	progress io.Writer
+}
+
+func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+
+// setUp unpacks the Python scripts and builds the omd binary.
+func (l *lab) setUp(ctx context.Context) error {
+	if err := os.CopyFS(l.dir, scripts); err != nil {
+		return err
+	}
+	_, err := output(exec.CommandContext(ctx, "go", "build", "-o", l.path("omd.exe"), "github.com/omd/omd/cmd/omd"))
+	return err
+}
+
+// omd runs the binary, and returns what it prints.
+func (l *lab) omd(ctx context.Context, args ...string) ([]byte, error) {
+	return output(exec.CommandContext(ctx, l.path("omd.exe"), args...))
+}
+
+// attempt is a contender's answer, and the median time that it took.
+type attempt struct {
+	answer  []float64
+	seconds float64
+}
+
+// inPython times a module of the python folder, as its main.py describes. Each
+// peer has a process to itself, so that no idle thread pool competes with it.
+func (l *lab) inPython(ctx context.Context, module string, repeats int, arguments map[string]any) (attempt, error) {
+	text, err := json.Marshal(arguments)
+	if err != nil {
+		return attempt{}, err
+	}
+	cmd := exec.CommandContext(ctx, l.python, l.path("python/main.py"), module, strconv.Itoa(repeats), string(text))
+	// These two would hold OpenBLAS to the kernels of an older CPU.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "OPENBLAS_CORETYPE=") || strings.HasPrefix(entry, "OPENBLAS_L2_SIZE=")
+	})
+	if text, err = output(cmd); err != nil {
+		return attempt{}, err
+	}
+	var result struct{ Answer, Seconds []float64 }
+	if err := json.Unmarshal(text, &result); err != nil {
+		return attempt{}, fmt.Errorf("%s printed %.200q: %w", module, text, err)
+	}
+	return attempt{result.Answer, median(result.Seconds)}, nil
+}
+
+// medianSeconds times work by the wall clock.
+func medianSeconds(repeats int, work func() error) (float64, error) {
+	seconds := make([]float64, repeats)
+	for i := range seconds {
+		began := time.Now()
+		if err := work(); err != nil {
+			return 0, err
+		}
+		seconds[i] = time.Since(began).Seconds()
+	}
+	return median(seconds), nil
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	text, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return text, nil
+}

@@ -1,0 +1,25 @@
+"""Writes and reads the matrix games that every contender plays."""
+import numpy as np
+
+
+def prepare(path, kind, games, rows, cols):
+    """Returns a function that saves one game, or stacks of games, as A and B."""
+    def save():
+        if kind == "example":
+            A = np.array([[1.0, 0, 0], [-1, 1, 0], [0, 0, 1]])
+            B = np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]])
+        else:
+            rng, shape = np.random.default_rng(1), (games, rows, cols) if games > 1 else (rows, cols)
+            A = rng.uniform(-1, 1, shape)
+            B = -A if kind == "zero-sum" else rng.uniform(-1, 1, shape)
+        np.savez(path, A=A, B=B)
+        return []
+
+    return save
+
+
+def load_stacks(path):
+    """Returns stacks of A and of B transposed, both contiguous by rows."""
+    with np.load(path) as file:
+        A, B = (M.reshape(-1, *M.shape[-2:]) for M in (file["A"], file["B"]))
+    return A, np.ascontiguousarray(B.transpose(0, 2, 1))
