@@ -10,7 +10,15 @@ import (
 // checkAmbiguities refuses a table that has two reasonable readings, with what
 // to change, and warns when the second is only far-fetched.
 func (l *layout) checkAmbiguities() error {
-	return cmp.Or(l.checkEmptyColumn(), l.checkTotals(), l.checkCountingHeader(), l.checkCountingColumn(), l.checkSemicolonPairs(), l.checkMarks())
+	return cmp.Or(l.checkNumberedRows(), l.checkEmptyColumn(), l.checkTotals(), l.checkCountingHeader(), l.checkCountingColumn(), l.checkSemicolonPairs(), l.checkMarks())
+}
+
+// checkNumberedRows takes single numbers before pairs as labels only under a header.
+func (l *layout) checkNumberedRows() error {
+	if first := l.firstCell(l.body[0]); l.labelled && l.header == nil && numberLike.MatchString(first) && l.pairs {
+		return l.file.Errorf(l.body[0].line, "column 1: %.40q %w", first, ErrNotPair)
+	}
+	return nil
 }
 
 // checkEmptyColumn refuses a header that names columns with nothing in them.
@@ -41,16 +49,20 @@ func (l *layout) checkTotals() error {
 
 // checkCountingHeader looks for the header 0,1,2,… that pandas writes by default.
 func (l *layout) checkCountingHeader() error {
-	rows := len(l.body)
-	if l.header != nil || l.labelled || l.separator == spaces || l.width < 2 || rows < 2 || !countsFrom(0, l.split(l.body[0])) {
+	rows, cols := len(l.body), l.width-l.labelCells()
+	if l.header != nil || l.separator == spaces || cols < 2 || rows < 2 {
+		return nil
+	}
+	first, second := l.split(l.body[0]), l.split(l.body[1])
+	if len(first) != l.width || len(second) != l.width || !countsFrom(0, first[l.labelCells():]) {
 		return nil
 	}
 	const doubt = "the first row counts 0, 1, …, as a header from pandas does"
-	floats := every(head(l.split(l.body[1])), func(cell string) bool { return strings.ContainsAny(cell, ".,e") })
-	if rows > 2 && (floats || l.width > 2 && rows == l.width+1) {
+	floats := every(head(second[l.labelCells():]), func(cell string) bool { return strings.ContainsAny(cell, ".,e") })
+	if rows > 2 && (floats || (cols > 2 || l.labelled) && rows == cols+1) {
 		return l.file.Errorf(l.body[0].line, "%s: remove it (header=False), or if it holds numbers write its 0 as 0.0", doubt)
 	}
-	if rows != l.width {
+	if rows != cols {
 		l.file.Warnf(l.body[0].line, "%s, and was read as numbers", doubt)
 	}
 	return nil

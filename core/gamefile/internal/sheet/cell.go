@@ -10,14 +10,6 @@ import (
 	"github.com/omd/omd/core/gamefile/input"
 )
 
-// dialect is how a file writes its cells.
-type dialect struct {
-	separator byte
-	pairs     bool // two numbers to a cell
-}
-
-func (d dialect) split(r record) []string { return split(nil, r.text, d.separator) }
-
 // Faults of a cell that depend on whether it should hold one number or two.
 var (
 	ErrNotPair = errors.New("is not two payoffs, such as (3, 1)")
@@ -54,6 +46,8 @@ func (d dialect) number(s string) (game.Number, error) {
 	switch {
 	case retry == nil && (d.separator != ',' || !strings.Contains(s, ",")):
 		return n, nil
+	case retry == nil && d.pairs:
+		return n, fmt.Errorf("the cell has more than two numbers, at %.40q", s)
 	case retry == nil:
 		return n, fmt.Errorf("the comma in %.40q %w", s, ErrComma)
 	case grouped.MatchString(s):
@@ -82,7 +76,7 @@ func cutPair(cell string) (first, second string, ok bool) {
 // numberLike matches numbers, and what programs write for a missing one. Such a
 // cell is never taken for a label unless a corner says so, or a bad row would
 // vanish into the header.
-var numberLike = regexp.MustCompile(`^\s*(?i:[-+−]?([.,]?\d[\d.,/'\x{a0}\x{202f}]*(e[-+−]?\d+)?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
+var numberLike = regexp.MustCompile(`^\s*(?i:\(\d[\d.]*\)|[-+−]?[$€£]?([.,]?\d[\d.,/'\x{a0}\x{202f}]*(e[-+−]?\d+)?[-%]?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
 
 func isPair(cell string) bool {
 	first, second, ok := cutPair(cell)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile/input"
 )
 
@@ -22,59 +23,6 @@ type layout struct {
 
 // ErrNoPairs means that a table was read for two payoffs to a cell and has none.
 var ErrNoPairs = errors.New("no cell holds two payoffs")
-
-// probeRows is how many of the last rows decide the dialect and the width. The
-// end of a file has no titles, and one bad row there must not mislead.
-const probeRows = 3
-
-// probeCells is how much of a row is looked at to classify it.
-const probeCells = 64
-
-func head(cells []string) []string { return cells[:min(len(cells), probeCells)] }
-
-// findDialect returns the first separator under which one of the last rows is
-// all values, after a label if it has one.
-func findDialect(all []record, pairs bool) dialect {
-	probes := all[max(0, len(all)-probeRows):]
-	var present []dialect
-	for _, separator := range []byte{'\t', ';', ',', spaces} {
-		d := dialect{separator, pairs}
-		for _, r := range probes {
-			if separator != spaces && strings.IndexByte(r.text, separator) < 0 {
-				continue
-			}
-			cells := head(d.split(r))
-			if len(cells) < 2 {
-				continue
-			}
-			if (d.isExactly(cells[0]) || !isNumbers(cells[0])) && every(cells[1:], d.isExactly) || pairs && every(cells[1:], isPair) && !strings.ContainsAny(cells[0], ",;") {
-				return d
-			}
-			present = append(present, d)
-		}
-	}
-	// One column, or rows that are all faulty.
-	last := probes[len(probes)-1]
-	for _, separator := range []byte{',', ';', '\t'} {
-		d := dialect{separator, pairs}
-		if cells := d.split(last); len(cells) == 1 && d.isExactly(cells[0]) && separator == ',' || len(cells) > 1 && slices.ContainsFunc(head(cells), d.isValue) {
-			return d
-		}
-	}
-	return append(present, dialect{',', pairs})[0]
-}
-
-// isNumbers reports whether a would-be label is only numbers, wrongly split.
-func isNumbers(cell string) bool {
-	words := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(",; \t", r) })
-	return len(words) > 0 && every(head(words), numberLike.MatchString)
-}
-
-func every(cells []string, is func(string) bool) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !is(cell) })
-}
-
-func (d dialect) hasValue(cells []string) bool { return slices.ContainsFunc(head(cells), d.isValue) }
 
 // cornerMark separates the players' names in the corner of a table that Write made.
 const cornerMark = ` \ `
@@ -100,14 +48,8 @@ func findLayout(f *input.File, pairs bool) (*layout, error) {
 	}
 	l := &layout{dialect: findDialect(all, pairs), file: f}
 	l.dropMargin(all)
-	for _, r := range slices.Backward(all[max(0, len(all)-probeRows):]) {
-		cells := l.split(r)
-		if len(cells) > maxFields {
-			return nil, f.Errorf(r.line, "the row is past the limit of %d cells", maxFields-2)
-		}
-		if l.width == 0 && l.hasValue(cells) {
-			l.width = len(cells)
-		}
+	if err := l.findWidth(all); err != nil {
+		return nil, err
 	}
 	if l.width == 0 && pairs {
 		return nil, f.At(0, ErrNoPairs)
@@ -115,6 +57,25 @@ func findLayout(f *input.File, pairs bool) (*layout, error) {
 		return nil, f.Errorf(all[len(all)-1].line, "found %.40q where a row of numbers should be", all[len(all)-1].text)
 	}
 	return l, l.findBody(all)
+}
+
+// findWidth takes the width of the last row with values, unless two others agree.
+func (l *layout) findWidth(all []record) error {
+	var widths []int
+	for _, r := range lastRows(all) {
+		cells := l.split(r)
+		if len(cells) > maxFields {
+			return l.file.Errorf(r.line, "the row is past the limit of %d cells", game.MaxActions)
+		}
+		// A lone pair must be enclosed, or a row "1;2" would be one.
+		if lone := l.pairs && len(cells) == 1; l.hasValue(cells) && (!lone || strings.ContainsAny(r.text, `"([|`)) {
+			l.width, widths = len(cells), append(widths, len(cells))
+		}
+	}
+	if len(widths) == probeRows && widths[0] == widths[1] {
+		l.width = widths[0]
+	}
+	return nil
 }
 
 // dropMargin removes the empty columns left of a table.
@@ -137,10 +98,7 @@ func (l *layout) dropMargin(all []record) {
 // findBody separates titles, the header and the rows. It errs towards the body,
 // where a row that does not belong is an error and not a silent loss.
 func (l *layout) findBody(all []record) error {
-	first := slices.IndexFunc(all, func(r record) bool {
-		cells := l.split(r)
-		return len(cells) == l.width && (l.hasValue(cells) || isCorner(cells))
-	})
+	first := l.firstFullRow(all)
 	if cells := l.split(all[first]); isCorner(cells) && first+1 < len(all) || l.width > 1 && cells[0] == "" && first+1 < len(all) {
 		l.above, l.header, l.body, l.labelled = all[:first], cells, all[first+1:], true
 		return l.checkNumberedLabels(all[first])
@@ -161,11 +119,32 @@ func (l *layout) findBody(all []record) error {
 		}
 	}
 	for _, r := range all[:start] {
-		if cells := l.split(r); len(cells) > 0 && l.isValue(cells[0]) || l.labelled && start == first && l.hasValue(cells) && l.separator != spaces {
+		cells := l.split(r)
+		headless := start == first && (l.pairs || l.labelled && l.separator != spaces)
+		if l.isValue(l.firstCell(r)) || headless && l.hasValue(cells) {
 			return l.ragged(r, len(cells))
 		}
 	}
 	return nil
+}
+
+// firstFullRow finds the first row of the table's width that has values or a
+// corner. It passes a title like "Game 1" that a blank line sets apart.
+func (l *layout) firstFullRow(all []record) int {
+	for k, r := range all {
+		cells := l.split(r)
+		if len(cells) != l.width || !l.hasValue(cells) && !isCorner(cells) {
+			continue
+		}
+		apart := k+2 < len(all) && all[k+1].line > r.line+1 && all[k+2].line == all[k+1].line+1
+		if !apart || cells[0] == "" || l.isValue(cells[0]) || isCorner(cells) {
+			return k
+		}
+		if last := l.split(all[len(all)-1]); len(last) != l.width || !l.isValue(last[0]) {
+			return k
+		}
+	}
+	panic("unreachable: findWidth saw such a row")
 }
 
 func isCorner(cells []string) bool {
@@ -254,5 +233,9 @@ func (l *layout) ragged(r record, cells int) error {
 			break
 		}
 	}
-	return l.file.Errorf(r.line, "ragged rows: this one has %d cells, but line %d has %d", cells, other.line, l.width)
+	width := l.width
+	if len(l.body) == 1 && r.line < other.line { // of two rows, blame the second
+		r, other, cells, width = other, r, width, cells
+	}
+	return l.file.Errorf(r.line, "ragged rows: this one ends at column %d, but line %d at column %d", cells, other.line, width)
 }
