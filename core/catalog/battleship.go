@@ -51,7 +51,7 @@ func (b *Battleship) nodes() float64 {
 }
 
 func (b *Battleship) root() game.State {
-	rules, cells := *b, numbered("", 1, b.Cells)
+	rules, cells := *b, numbered("cell ", 1, b.Cells)
 	return &move{decision(game.X, "place", cells), func(first int) game.State {
 		return &move{decision(game.Y, "place", cells), func(second int) game.State {
 			return &battle{Battleship: &rules, ships: [2]string{cells[first], cells[second]}, fresh: [2][]string{cells, cells}}
@@ -69,7 +69,7 @@ type battle struct {
 
 func (b *battle) Node() game.Node {
 	p := game.Player(b.fired % 2)
-	return decision(p, "ship "+b.ships[p]+b.misses, b.fresh[p])
+	return decision(p, "ship in "+b.ships[p]+b.misses, b.fresh[p])
 }
 
 func (b *battle) Next(action int) game.State {
@@ -83,6 +83,6 @@ func (b *battle) Next(action int) game.State {
 	}
 	next := *b
 	next.fresh[p] = slices.Concat(b.fresh[p][:action], b.fresh[p][action+1:])
-	next.fired, next.misses = b.fired+1, b.misses+", "+cell
+	next.fired, next.misses = b.fired+1, b.misses+", missed "+cell
 	return &next
 }

@@ -69,7 +69,7 @@ func (g *Goofspiel) root() game.State {
 	cards := numbered("", 1, g.Cards)
 	table := &cardTable{*g, cards, make([][]string, 1<<g.Cards)}
 	for hand := 1; hand < len(table.hands); hand++ {
-		table.hands[hand] = append([]string{cards[bits.TrailingZeros(uint(hand))]}, table.hands[hand&(hand-1)]...)
+		table.hands[hand] = append([]string{"bid " + cards[bits.TrailingZeros(uint(hand))]}, table.hands[hand&(hand-1)]...)
 	}
 	orders := combin.Permutations(g.Cards, g.Cards)
 	slices.SortFunc(orders, slices.Compare)
@@ -83,7 +83,7 @@ func (g *Goofspiel) root() game.State {
 	}
 	all := uint(len(table.hands) - 1)
 	return &move{lottery(names), func(k int) game.State {
-		first := cards[orders[k][0]] + ":"
+		first := "prize " + cards[orders[k][0]]
 		r := &round{cardTable: table, prizes: orders[k], held: [2]uint{all, all}, seen: [2]string{first, first}}
 		if table.Cards == 1 && !table.ForcedLast {
 			return r.resolve([2]int{})
@@ -143,7 +143,7 @@ func (r *round) resolve(actions [2]int) game.State {
 		return next.resolve([2]int{})
 	}
 	for _, p := range game.Players {
-		next.seen[p] += r.cards[bids[p]] + r.news(bids[p], bids[p.Other()]) + " " + r.cards[next.prizes[0]] + ":"
+		next.seen[p] += " bid " + r.cards[bids[p]] + r.news(bids[p], bids[p.Other()]) + ", prize " + r.cards[next.prizes[0]]
 	}
 	return next
 }
@@ -152,9 +152,9 @@ func (r *round) resolve(actions [2]int) game.State {
 func (t *cardTable) news(own, other int) string {
 	switch t.Reveal {
 	case RevealBids:
-		return "v" + t.cards[other]
+		return " v " + t.cards[other]
 	case RevealWinner:
-		return [...]string{"L", "T", "W"}[1+cmp.Compare(own, other)]
+		return [...]string{" lost", " tied", " won"}[1+cmp.Compare(own, other)]
 	}
 	return ""
 }
