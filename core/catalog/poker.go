@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/internal/spec"
@@ -62,7 +61,7 @@ func (l *Leduc) check() error {
 
 func (l *Leduc) nodes() float64 {
 	ranks, round, called := float64(l.Ranks), roundNodes(l.Raises), float64(2*l.Raises+1)
-	return 1 + ranks + ranks*ranks*round + (math.Pow(ranks, 3)-ranks)*called*round
+	return 1 + ranks + ranks*ranks*round + (ranks*ranks*ranks-ranks)*called*round
 }
 
 func (l *Leduc) root() game.State { return newPoker(l.Ranks, 2, l.Raises, 2, 4) }

@@ -18,7 +18,7 @@ func TestApplyAndFormat(t *testing.T) {
 	const defaults, changed = "g:rows=0,seed=0,rho=0,forced-last=false,dist=uniform", "g:rows=-3,seed=18446744073709551615,rho=0.1,forced-last=true,dist=normal"
 	for text, want := range map[string]string{
 		"g": defaults, "g:": defaults, changed: changed,
-		" G: Dist = Normal, rho=1e-1 ,forced_last=1,rows=-3,seed=18446744073709551615": changed,
+		"G : Dist = Normal, rho=1e-1 ,forced_last=1,rows=-3,seed=18446744073709551615": changed,
 	} {
 		p := params()
 		if err := spec.Apply(text, p...); err != nil || spec.Format(spec.Name(text), p...) != want {

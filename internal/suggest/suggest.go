@@ -38,7 +38,7 @@ func Closest(name string, known []string) string {
 // When no name is near, it lists them all.
 func Unknown(kind, name string, known []string) error {
 	if near := Closest(name, known); near != "" {
-		return fmt.Errorf("unknown %s %q: did you mean %q?", kind, name, near) //nolint:staticcheck // a question ends with its mark
+		return fmt.Errorf("unknown %s %q: did you mean %q?", kind, name, near)
 	}
 	return fmt.Errorf("unknown %s %.*q: choose from %s", kind, longest, name, strings.Join(known, ", "))
 }
