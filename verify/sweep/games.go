@@ -33,8 +33,9 @@ func (g Games) Sample() *game.Game { return g.sample }
 // source hands out games to the workers.
 type source interface {
 	// reserve is called by one goroutine at a time, with trials that never go
-	// back. Whatever can be done in parallel it leaves to the function.
-	reserve(first, last int64) (drawFunc, error)
+	// back. Whatever can be done in parallel it leaves to the function, which
+	// may use the room until the next call with it.
+	reserve(first, last int64, room *[]float64) (drawFunc, error)
 	close()
 }
 
@@ -42,9 +43,9 @@ type drawFunc func(trial int64) (*game.Game, error)
 
 // A drawFunc that needs no preparation is a source.
 
-func (f drawFunc) reserve(int64, int64) (drawFunc, error) { return f, nil }
-func (drawFunc) close()                                   {}
-func (f drawFunc) open(context.Context) (source, error)   { return f, nil }
+func (f drawFunc) reserve(int64, int64, *[]float64) (drawFunc, error) { return f, nil }
+func (drawFunc) close()                                               {}
+func (f drawFunc) open(context.Context) (source, error)               { return f, nil }
 
 // Family gives trial k the family's game number first + k.
 func Family(f catalog.Family, first uint64) (Games, error) {
@@ -89,10 +90,8 @@ func (g *Games) nameFormat() func(dst []byte, trial int64) []byte {
 // hardware CRCs keep up with a stack as it is read.
 type digest [2]uint32
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 func (d *digest) bytes(data []byte) {
-	*d = digest{crc32.Update(d[0], crc32.IEEETable, data), crc32.Update(d[1], castagnoli, data)}
+	*d = digest{crc32.Update(d[0], crc32.IEEETable, data), crc32.Update(d[1], crc32.MakeTable(crc32.Castagnoli), data)}
 }
 
 func (d *digest) floats(values []float64) {

@@ -47,7 +47,13 @@ func payoffRange(g *game.Game, p game.Player) (least, most float64) {
 		table := g.Table(p)
 		for j := range table.Other {
 			for _, v := range table.Against(j) {
-				least, most = min(least, v), max(most, v)
+				// Not min and max, which pay for NaNs that a game cannot hold.
+				if v < least {
+					least = v
+				}
+				if v > most {
+					most = v
+				}
 			}
 		}
 		return least, most

@@ -15,6 +15,7 @@ import (
 type chunk struct {
 	first, end int64
 	draw       drawFunc
+	room       []float64
 
 	text     []byte
 	outcomes []outcome       // by row, then horizon
@@ -112,7 +113,7 @@ func (s *scheduler) take(c *chunk) (more bool, err error) {
 	c.first, c.end = s.next, min(s.next+s.size, s.end)
 	s.next = c.end
 	variants := s.tally.settings.variants()
-	if c.draw, err = s.source.reserve(c.first/variants, (c.end-1)/variants); err != nil {
+	if c.draw, err = s.source.reserve(c.first/variants, (c.end-1)/variants, &c.room); err != nil {
 		s.next = s.end // the source has lost its place
 	}
 	return true, err

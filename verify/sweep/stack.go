@@ -3,6 +3,8 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/omd/omd/core/game"
@@ -22,46 +24,65 @@ func Stack(ctx context.Context, options gamefile.Options, paths ...string) (Game
 	if options.ZeroSum {
 		games.name += " --zero-sum"
 	}
-	var d digest
-	for range stack.Len {
-		g, err := stack.Next()
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+	d, size := digest{}, stack.Rows*stack.Cols
+	d.floats([]float64{float64(stack.Rows), float64(stack.Cols)})
+	payoffs := make([]float64, 2*size)
+	for k := range stack.Len {
+		if err := cmp.Or(stack.Read(payoffs[:size], payoffs[size:]), ctx.Err()); err != nil {
 			return Games{}, err
 		}
-		d.floats(g.Table(game.X).Data)
-		d.floats(g.Table(game.Y).Data)
-		games.sample = cmp.Or(games.sample, g)
+		d.floats(payoffs)
+		// Building a game is slow, so leave it to judge only the doubtful ones.
+		if k == 0 || !plainlyInRange(payoffs) {
+			g, err := stack.Game(k, payoffs[:size], payoffs[size:])
+			if err != nil {
+				return Games{}, err
+			}
+			games.sample = cmp.Or(games.sample, g)
+		}
 	}
 	games.digest, games.stem = d.String(), games.name+" --index "
 	games.open = func(ctx context.Context) (source, error) {
 		stack, err := options.OpenStack(ctx, paths...)
-		return &stackSource{stack: stack}, err
+		return &stackSource{stack: stack, last: make([]float64, 2*size)}, err
 	}
 	return games, nil
+}
+
+func plainlyInRange(payoffs []float64) (large bool) {
+	for _, v := range payoffs {
+		if v = math.Abs(v); !(v <= game.MaxPayoff) {
+			return false
+		}
+		large = large || v >= game.MinScale
+	}
+	return large
 }
 
 type stackSource struct {
 	stack *gamefile.Stack
 	next  int64
-	last  *game.Game // number next−1, which two chunks may share
+	last  []float64 // A and B of game next−1, which two chunks may share
 }
 
-func (s *stackSource) reserve(first, last int64) (drawFunc, error) {
-	games := make([]*game.Game, 0, last-first+1)
+func (s *stackSource) reserve(first, last int64, room *[]float64) (drawFunc, error) {
+	size, count := len(s.last), int(last-first+1)
+	*room = slices.Grow((*room)[:0], count*size)[:count*size]
+	payoffs := func(trial int64) []float64 { return (*room)[int(trial-first)*size:][:size:size] }
 	if first < s.next {
-		games = append(games, s.last)
+		copy(payoffs(first), s.last)
 	} else if err := s.stack.Skip(int(first - s.next)); err != nil {
 		return nil, err
 	}
-	for len(games) < cap(games) {
-		g, err := s.stack.Next()
-		if err != nil {
+	for s.next = max(s.next, first); s.next <= last; s.next++ {
+		if err := s.stack.Read(payoffs(s.next)[:size/2], payoffs(s.next)[size/2:]); err != nil {
 			return nil, err
 		}
-		games = append(games, g)
 	}
-	s.next, s.last = last+1, games[last-first]
-	return func(trial int64) (*game.Game, error) { return games[trial-first], nil }, nil
+	copy(s.last, payoffs(last))
+	return func(trial int64) (*game.Game, error) {
+		return s.stack.Game(int(trial), payoffs(trial)[:size/2], payoffs(trial)[size/2:])
+	}, nil
 }
 
 func (s *stackSource) close() { _ = s.stack.Close() } // it was only read
