@@ -70,7 +70,7 @@ func play(ctx context.Context, plan *Plan, t *tally, out io.Writer) error {
 // chunkSize fills whole vectors where games share them, and otherwise keeps a
 // chunk short, since a kill loses the chunks in play.
 func chunkSize(plan *Plan, rows int64) int64 {
-	const vector, laneActions, most, cellSteps = 8, 12, 128, 1e7
+	const vector, laneActions, most, cellSteps = 8, 12, 32, 1e7
 	if plan.Verify {
 		return 1
 	}
