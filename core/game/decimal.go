@@ -84,6 +84,25 @@ func (d decimal) short() (value float64, ok bool) {
 	return value, true
 }
 
+// long returns the nearest float64 when one division of integers gives it, as
+// it does for floats of ordinary size that were printed in full.
+func (d decimal) long() (value float64, ok bool) {
+	k := -d.exponent
+	if d.digits > maxMantissa || k < 0 || k >= len(powersOfFive) {
+		return 0, false
+	}
+	// d is mantissa / 5ᵏ / 2ᵏ. Scale both so that the quotient has 62 or 63 bits.
+	up, down := bits.LeadingZeros64(d.mantissa), bits.LeadingZeros64(powersOfFive[k])
+	top := d.mantissa << up
+	quotient, rest := bits.Div64(top>>2, top<<62, powersOfFive[k]<<down)
+	// A last bit for the remainder makes the conversion round as the whole would.
+	value = float64(int64(quotient|min(rest, 1))) * math.Float64frombits(uint64(1023+down-up-62-k)<<52)
+	if d.negative {
+		value = -value
+	}
+	return value, true
+}
+
 // isShortestOf reports whether d is the shortest decimal of value, its nearest float64.
 func (d decimal) isShortestOf(value float64) bool { return d.isPrinted(value, -1) }
 

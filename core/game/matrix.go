@@ -113,6 +113,7 @@ func NewBuilder(n, m int) (*Builder, error) {
 	dims := [2]int{n, m}
 	stride := func(own int) int { return (own + tableAlign - 1) / tableAlign * tableAlign }
 	data := make([]float64, stride(n)*m+stride(m)*n+tableAlign-1)
+	useHugePages(data)
 	data = data[-uintptr(unsafe.Pointer(&data[0]))/8%tableAlign:]
 	for _, p := range Players {
 		own, other := dims[p], dims[p.Other()]
@@ -190,12 +191,7 @@ func (b *Builder) Game() (*Game, error) {
 		if labels := b.infosets[p][0].Actions; labels != nil && len(labels) != g.spaces[p].Dim {
 			return nil, fmt.Errorf("%v has %d actions but %d labels", p, g.spaces[p].Dim, len(labels))
 		}
-		// Magnitudes are ordered as their bits are, with NaN above them all.
-		var largest uint64
-		for _, v := range g.tables[p].Data {
-			largest = max(largest, math.Float64bits(v)&^(1<<63))
-		}
-		g.largest[p] = math.Float64frombits(largest)
+		g.largest[p] = largestMagnitude(g.tables[p].Data)
 		if checkPayoff(g.largest[p]) != nil {
 			return nil, g.firstBadPayoff(p)
 		}
@@ -204,6 +200,17 @@ func (b *Builder) Game() (*Game, error) {
 		return nil, err
 	}
 	return g, nil
+}
+
+// largestMagnitude takes whole cache lines. It is NaN if a value is.
+func largestMagnitude(data []float64) float64 {
+	// Magnitudes are ordered as their bits are, with NaN above them all.
+	size := func(v float64) uint64 { return math.Float64bits(v) << 1 }
+	var largest uint64
+	for ; len(data) >= 4; data = data[4:] {
+		largest = max(largest, max(max(size(data[0]), size(data[1])), max(size(data[2]), size(data[3]))))
+	}
+	return math.Float64frombits(largest >> 1)
 }
 
 func (g *Game) firstBadPayoff(p Player) error {

@@ -48,9 +48,12 @@ func ParseNumber(s string) (Number, error) {
 	if value, ok := d.short(); ok {
 		return Number{value: value}, nil
 	}
-	value, err := strconv.ParseFloat(s, 64)
+	value, ok := d.long()
+	if !ok {
+		value, _ = strconv.ParseFloat(s, 64) // out of range, it is zero or infinite
+	}
 	switch {
-	case err != nil || value == 0:
+	case value == 0 || math.IsInf(value, 0):
 		return Number{}, fmt.Errorf("%.40s is outside the range of float64", s)
 	case isSavetxtLayout(s) && d.isRoundingOf(value) || d.isShortestOf(value):
 		return Number{value: value}, nil

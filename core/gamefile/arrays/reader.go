@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile/input"
@@ -144,12 +147,18 @@ func (r *Reader) resize(count int) {
 // take decodes the stream's next values, at most chunkValues of them.
 func (r *Reader) take(dst []float64, exact map[int]game.Number) error {
 	size := len(dst) * r.dtype.size
-	r.raw = slices.Grow(r.raw[:0], size)[:size]
-	if _, err := io.ReadFull(r.stream, r.raw); err != nil {
-		return err
+	if r.dtype.code == "f8" && r.dtype.bigEndian == cpu.IsBigEndian { // nothing to convert
+		if _, err := io.ReadFull(r.stream, unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), size)); err != nil {
+			return err
+		}
+	} else {
+		r.raw = slices.Grow(r.raw[:0], size)[:size]
+		if _, err := io.ReadFull(r.stream, r.raw); err != nil {
+			return err
+		}
+		r.dtype.decode(dst, r.raw)
+		r.dtype.keepExact(exact, int(r.taken), dst, r.raw)
 	}
-	r.dtype.decode(dst, r.raw)
-	r.dtype.keepExact(exact, int(r.taken), dst, r.raw)
 	if r.taken += int64(len(dst)); r.taken < r.shape.Size() {
 		return nil
 	}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile/input"
@@ -95,8 +96,11 @@ func split(dst []string, text string, separator byte) []string {
 		if text == "" {
 			break
 		}
-		end := enclosedLength(text)
-		enclosed := end
+		enclosed := 0
+		if c := text[0]; c == '"' || c == '(' || c == '[' {
+			enclosed = enclosedLength(text)
+		}
+		end := enclosed
 		if separator != spaces {
 			for end < len(text) && text[end] != separator {
 				end++
@@ -106,7 +110,10 @@ func split(dst []string, text string, separator byte) []string {
 				end++
 			}
 		}
-		cell := strings.TrimSpace(text[:end])
+		cell := text[:end]
+		if end > 0 && (!isDigit(cell[end-1]) || cell[0] >= utf8.RuneSelf) {
+			cell = strings.TrimSpace(cell)
+		}
 		if text[0] == '"' && len(cell) == enclosed {
 			cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 		}
@@ -121,6 +128,8 @@ func split(dst []string, text string, separator byte) []string {
 	return dst[:kept]
 }
 
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
 // isQuotedLabel reports whether a blank cell in quotes was meant: it ends a
 // header that Write made.
 func isQuotedLabel(cells []string) bool { return strings.Contains(cells[0], cornerMark) }
@@ -129,15 +138,13 @@ func isQuotedLabel(cells []string) bool { return strings.Contains(cells[0], corn
 const maxPair = 2*game.MaxDigits + 16
 
 // enclosedLength returns the length of the quoted string or bracketed pair that
-// text begins with, or 0.
+// text opens, or 0 if it is not closed.
 func enclosedLength(text string) int {
-	switch text[0] {
-	case '"':
+	if text[0] == '"' {
 		return max(0, quotedLength(text))
-	case '(', '[':
-		if end := 1 + strings.IndexAny(text[1:min(len(text), maxPair)], `()[]"`); text[end] == ')' || text[end] == ']' {
-			return end + 1
-		}
+	}
+	if end := 1 + strings.IndexAny(text[1:min(len(text), maxPair)], `()[]"`); text[end] == ')' || text[end] == ']' {
+		return end + 1
 	}
 	return 0
 }

@@ -129,7 +129,14 @@ func (l *layout) fillRow(t *Table, exact [2]map[int]game.Number, i int, cells []
 		}
 		t.Labels[0][i] = unprotect(cells[0])
 	}
+	row := t.Layers[0].Floats[i*t.Cols:][:t.Cols]
 	for j, cell := range cells[l.labelCells():] {
+		if !l.pairs { // the common case, kept short
+			if n, err := input.ParseNumber(cell); err == nil && n.IsFloat() {
+				row[j] = n.Float()
+				continue
+			}
+		}
 		values, err := l.parse(cell)
 		if err != nil {
 			return l.file.Errorf(r.line, "column %d: %w", l.labelCells()+j+1, err)
