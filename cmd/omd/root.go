@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 		// omd solve
 
 		// omd search
+		a.searchCommand(),
 
 		// omd sweep
 		a.sweepCommand(),

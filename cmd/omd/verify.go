@@ -20,6 +20,7 @@ type verifyOptions struct {
 	claims, overrides []string
 	mutation          string
 	noLP              bool
+	witness           string
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -54,6 +55,7 @@ played so far.
 	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `CLAIM.NAME=VALUE`")
 	flags.StringVar(&o.mutation, "mutation", "", "plant the bug of this `name`, to see it caught")
 	flags.BoolVar(&o.noLP, "no-lp", false, "skip the linear programs")
+	flags.StringVar(&o.witness, "witness", "", "replay this `file` of omd search, in place of GAME")
 	completeFlag(cmd, "claims", verify.IDs()...)
 	completeFlag(cmd, "mutation", verify.MutationNames()...)
 	return cmd
@@ -88,6 +90,9 @@ func (o *verifyOptions) chosenClaims() (claims []verify.Claim, err error) {
 }
 
 func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) error {
+	if cmd.Flags().Changed("witness") {
+		return a.verifyWitness(cmd, args, o)
+	}
 	ctx := cmd.Context()
 	claims, err := o.chosenClaims()
 	if err != nil {

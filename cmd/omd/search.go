@@ -1,0 +1,198 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/omd/omd/core/learners"
+	"github.com/omd/omd/internal/atomicfile"
+	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/search"
+)
+
+type searchOptions struct {
+	search.Options
+	learner, out string
+	overrides    []string
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	o := searchOptions{Options: search.Options{MaxSteps: search.DefaultMaxSteps}}
+	cmd := &cobra.Command{
+		Use:   "search CLAIM",
+		Short: "Find the run on which a claim is tightest, or false",
+		Long: `Search games, step sizes, starts, horizons and, where the claim allows, an
+adversary's utilities for the run on which a claim is tightest. With --constant,
+find the best value of that constant which no run refutes.
+
+The best run is saved as a witness, for "omd verify --witness". Ctrl-C keeps the
+best so far. The exit status is 1 if the run violates the claim.
+
+The claims are ` + strings.Join(verify.IDs(), ", ") + ".",
+		Example: `  omd search stability --self-play
+  omd search rvu --constant variation --time 5s
+  omd search coupling --evaluations 2e5 --seed 7 --out coupling.json
+  omd search stability --set factor=2.9`,
+		ValidArgs: verify.IDs(),
+		RunE:      func(cmd *cobra.Command, args []string) error { return a.searchClaim(cmd, args, &o) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Constant, "constant", "", "measure the constant of this `name`, with the others held fixed")
+	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `NAME=VALUE`")
+	flags.StringVar(&o.learner, "learner", "ogd", "`name` of the algorithm")
+	flags.BoolVar(&o.SelfPlay, "self-play", false, "try games only, and no adversary")
+	flags.Var((*durationValue)(&o.Time), "time", "time budget, such as 10s or 5m (default 30s, or none with --evaluations)")
+	flags.Var((*countValue)(&o.Evaluations), "evaluations", "budget in runs, under which a seed repeats on any number of cores")
+	flags.Var((*positiveValue)(&o.Target), "target", "stop once the tightness, or the constant, reaches this")
+	flags.Var((*countValue)(&o.MaxSteps), "max-steps", "steps in the longest run to try")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed of the search")
+	flags.IntVar(&o.Threads, "threads", 0, "`number` of cores to use (default all)")
+	flags.StringVar(&o.out, "out", "", "the witness's `file` (default a new one in this folder)")
+	completeFlag(cmd, "learner", learners.Names()...)
+	_ = cmd.RegisterFlagCompletionFunc("constant", completeConstant) // the flag is there
+	return cmd
+}
+
+func completeConstant(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	claim, _ := verify.Lookup(strings.Join(args, " ")) // an unknown claim has no constants
+	for _, k := range claim.Constants {
+		names = append(names, cobra.CompletionWithDesc(k.Name, k.About))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// durationValue is a flag for a positive time. A bare number is in seconds.
+type durationValue time.Duration
+
+func (d *durationValue) Type() string { return "duration" }
+
+func (d *durationValue) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *durationValue) Set(s string) error {
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		s += "s"
+	}
+	v, err := time.ParseDuration(s)
+	if err != nil || v <= 0 {
+		return errors.New("it must be a positive time, such as 10s or 5m")
+	}
+	*d = durationValue(v)
+	return nil
+}
+
+// resolve returns the claim to search, and completes the options.
+func (o *searchOptions) resolve(cmd *cobra.Command, args []string) (claim verify.Claim, err error) {
+	switch {
+	case len(args) != 1:
+		return claim, fmt.Errorf("name one claim: %s", strings.Join(verify.IDs(), ", "))
+	case o.MaxSteps == 0 || o.Evaluations == 0 && cmd.Flags().Changed("evaluations"):
+		return claim, errors.New("--max-steps and --evaluations must be at least 1")
+	}
+	if o.Algorithm, err = learners.Parse(o.learner); err != nil {
+		return claim, err
+	}
+	if o.Evaluations == 0 {
+		o.Time = cmp.Or(o.Time, search.DefaultTime)
+	}
+	chosen := verifyOptions{claims: args}
+	for _, override := range o.overrides {
+		if name, _, _ := strings.Cut(override, "="); !strings.Contains(name, ".") {
+			override = args[0] + "." + override
+		}
+		chosen.overrides = append(chosen.overrides, override)
+	}
+	claims, err := chosen.chosenClaims()
+	if err != nil {
+		return claim, err
+	}
+	return claims[0], nil
+}
+
+func (a *app) searchClaim(cmd *cobra.Command, args []string, o *searchOptions) error {
+	claim, err := o.resolve(cmd, args)
+	if err != nil {
+		return err
+	}
+	save, err := a.witnessSaver(o.out)
+	if err != nil {
+		return err
+	}
+	total, began := cmp.Or(o.Evaluations, o.Time.Milliseconds()), time.Now()
+	bar := a.newProgress("searching", total)
+	o.Progress = func(done int64) {
+		if o.Evaluations == 0 {
+			done = time.Since(began).Milliseconds()
+		}
+		bar.set(min(done, total))
+	}
+	result, stopped := search.Run(cmd.Context(), claim, o.Options)
+	bar.close()
+	if result == nil {
+		return stopped
+	}
+	path, err := save(result.Witness)
+	if err != nil {
+		return err
+	}
+	if err := a.printSearch(cmd, claim, result, path, stopped != nil); err != nil {
+		return err
+	}
+	if result.Refuted() {
+		return errFailed
+	}
+	return stopped
+}
+
+// witnessSaver fails now, and not after the search, if the witness could not be saved.
+func (a *app) witnessSaver(path string) (save func(*search.Witness) (string, error), err error) {
+	if path == "" {
+		probe, err := atomicfile.Create(".omd-witness")
+		if err != nil {
+			return nil, fmt.Errorf("this folder cannot take the witness, so name a file with --out: %w", err)
+		}
+		probe.Discard()
+		return func(w *search.Witness) (string, error) { return w.Save(".") }, nil
+	}
+	f, err := a.createOutput(path)
+	return func(w *search.Witness) (string, error) {
+		if err := w.Write(f); err != nil {
+			return "", err
+		}
+		return path, f.Commit()
+	}, err
+}
+
+func (a *app) printSearch(cmd *cobra.Command, claim verify.Claim, r *search.Result, path string, interrupted bool) error {
+	s := describeWitness(r.Witness, path, claim, r.Verdict)
+	if a.json {
+		return a.printJSON(cmd, s, map[string]any{"verdict": r.Verdict, "evaluations": r.Evaluations, "interrupted": interrupted})
+	}
+	t := a.newTable()
+	t.row(claim.ID, claim.Statement)
+	t.row("learner", s.Learner)
+	t.row("runs tried", r.Evaluations)
+	t.row("best run", r.Witness)
+	t.row("verdict", strings.TrimPrefix(r.Verdict.String(), claim.ID+" "))
+	if !math.IsNaN(s.Tightness) {
+		t.row("tightness", s.Tightness)
+	}
+	addConstants(t, s, claim)
+	t.row("witness", path)
+	if s.Constant == nil && r.Verdict.Status == verify.Vacuous {
+		t.row()
+		t.row("No run exercised the claim, so this search says nothing of it. The witness came closest.")
+	}
+	return t.flush()
+}

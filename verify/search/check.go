@@ -1,0 +1,79 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+)
+
+// Limits of a witness. They keep a small file from asking for a vast run.
+const (
+	MaxSteps   = 100_000_000
+	MaxCells   = 1 << 22 // of the game, with its clones
+	MaxEffort  = 1e10    // cells times steps
+	MaxEntries = 1 << 24 // of an adversary's utilities over all steps
+)
+
+// check refuses a witness whose parts do not fit together, or that is past the
+// limits. Packages core and verify check its numbers.
+func (w *Witness) check() error {
+	players := 2
+	switch {
+	case w.SelfPlay() && (len(w.A) == 0 || len(w.B) == 0), !w.SelfPlay() && len(w.A)+len(w.B) > 0:
+		return errors.New(`a witness needs either "A" and "B", or "utilities"`)
+	case w.Claim == "" || w.Learner == "":
+		return errors.New(`a witness needs a "claim" and a "learner"`)
+	case !(w.Eta >= core.MinEta && w.Eta <= core.MaxEta):
+		return fmt.Errorf(`"eta" is %g: it must be from %g to %g`, w.Eta, core.MinEta, core.MaxEta)
+	case w.Steps < 1 || w.Steps > MaxSteps:
+		return fmt.Errorf(`"steps" is %d: it must be from 1 to %d`, w.Steps, MaxSteps)
+	case !w.SelfPlay():
+		players = 1
+	}
+	if len(w.Clones) != players || len(w.Start) != players {
+		return fmt.Errorf(`"clones" and "start" need a list for each player, of whom there are %d`, players)
+	}
+	for p, counts := range w.Clones {
+		if len(counts) == 0 || slices.Min(counts) < 1 || slices.Max(counts) > game.MaxActions {
+			return fmt.Errorf(`"clones" needs counts from 1 to %d for %v`, game.MaxActions, game.Player(p))
+		}
+		if err := game.Simplex(len(counts)).Check(w.Start[p], core.StartTolerance); err != nil {
+			return fmt.Errorf("the start of %v: %w", game.Player(p), err)
+		}
+	}
+	if err := w.checkTables(); err != nil {
+		return err
+	}
+	n, m := w.Dims()
+	return checkEffort(n, m, w.Steps, !w.SelfPlay())
+}
+
+func (w *Witness) checkTables() error {
+	rows, columns := len(w.Clones[0]), len(w.Clones[len(w.Clones)-1])
+	misfit := func(row []float64) bool { return len(row) != columns }
+	if slices.ContainsFunc(w.Utilities, misfit) {
+		return fmt.Errorf(`each of the "utilities" must have %d entries, as "clones" has`, columns)
+	}
+	for k, matrix := range [2][][]float64{w.A, w.B} {
+		if w.SelfPlay() && (len(matrix) != rows || slices.ContainsFunc(matrix, misfit)) {
+			return fmt.Errorf(`"%c" must be %d×%d, as "clones" is`, "AB"[k], rows, columns)
+		}
+	}
+	return nil
+}
+
+func checkEffort(n, m int, steps int64, adversary bool) error {
+	cells := float64(n) * float64(m)
+	switch {
+	case cells > MaxCells:
+		return fmt.Errorf("a %d×%d game is past a witness's limit of %d cells", n, m, MaxCells)
+	case adversary && float64(n)*float64(steps) > MaxEntries:
+		return fmt.Errorf("%d utilities of %d entries are past a witness's limit of %d entries", steps, n, MaxEntries)
+	case cells*float64(steps) > MaxEffort:
+		return fmt.Errorf("%d steps of a %d×%d game are past a witness's limit of %g cells times steps", steps, n, m, MaxEffort)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package search
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// climb is a local search over the genes of one shape. It first hops, one gene at
+// a time, which finds corners and the edges of cliffs. An evolution strategy then
+// follows the ridges on which hops stall.
+type climb struct {
+	design   design    // the start, and afterwards the best
+	sigma    float64   // the strategy's first step
+	strategy *strategy // set from the start if the climb resumes another
+	random   *rand.Rand
+	quota    int64   // of evaluations
+	family   *family // nil if it founds one
+	done     chan struct{}
+
+	trial
+	evaluations int64
+	reached     bool  // the target
+	failure     error // the first
+}
+
+const (
+	hopsPerGene = 6
+	// A climb has converged after flatGenerations in a row whose better halves
+	// spanned at most flatSpread.
+	flatGenerations = 3
+	flatSpread      = 1e-6
+)
+
+func (c *climb) run(ctx context.Context, p *problem) {
+	c.try(ctx, p, &c.design)
+	if c.strategy == nil {
+		c.hop(ctx, p)
+		if c.over(ctx) {
+			return
+		}
+		var mean []float64
+		for _, gene := range c.design.active() {
+			mean = append(mean, *gene)
+		}
+		c.strategy = newStrategy(mean, c.sigma)
+	}
+	c.evolve(ctx, p)
+}
+
+func (c *climb) over(ctx context.Context) bool {
+	return c.evaluations >= c.quota || c.reached || ctx.Err() != nil
+}
+
+// try scores a design, and keeps it unless it is worse than the best.
+func (c *climb) try(ctx context.Context, p *problem, d *design) score {
+	t, err := p.evaluate(ctx, d.witness(p))
+	if err != nil && ctx.Err() != nil {
+		return score{}
+	}
+	if c.evaluations++; c.failure == nil {
+		c.failure = err
+	}
+	if err == nil && t.score.compare(c.score) >= 0 {
+		c.trial, c.design, c.reached = t, *d, p.reaches(t)
+	}
+	return t.score
+}
+
+func (c *climb) hop(ctx context.Context, p *problem) {
+	candidate := c.design
+	genes := candidate.active()
+	for hops := hopsPerGene * len(genes); hops > 0 && !c.over(ctx); hops-- {
+		candidate = c.design
+		gene := genes[c.random.IntN(len(genes))]
+		if c.random.IntN(3) == 0 {
+			gene = &candidate.eta
+		}
+		if gene != &candidate.eta && c.random.IntN(2) == 0 {
+			*gene = 2 * c.random.NormFloat64()
+		} else {
+			*gene += c.random.NormFloat64() * math.Pow(10, -2.5*c.random.Float64())
+		}
+		c.try(ctx, p, &candidate)
+	}
+}
+
+// evolve drops the strategy if it converges, and otherwise leaves it to be resumed.
+func (c *climb) evolve(ctx context.Context, p *problem) {
+	candidate := c.design
+	genes, generation := candidate.active(), c.strategy.newGeneration()
+	for flat := 0; flat < flatGenerations; {
+		for k := range generation {
+			if c.over(ctx) {
+				return
+			}
+			c.strategy.draw(&generation[k], c.random)
+			for i, gene := range genes {
+				*gene = generation[k].point[i]
+			}
+			generation[k].score = c.try(ctx, p, &candidate)
+		}
+		slices.SortStableFunc(generation, func(a, b sample) int { return b.score.compare(a.score) })
+		c.strategy.update(generation)
+		if flat++; generation[0].score.less(flatSpread).compare(generation[len(generation)/2].score) > 0 {
+			flat = 0
+		}
+	}
+	c.strategy = nil
+}
+
+// compare orders climbs by their best runs. Of two that score about the same, the
+// cheaper is better, and a game is better than utilities that no game need give.
+func (c *climb) compare(d *climb) int {
+	rank := func(c *climb) score {
+		if c.reached {
+			return c.score
+		}
+		cost := math.Log2(c.witness.work())
+		if !c.witness.SelfPlay() {
+			cost += 8
+		}
+		return c.score.less(thrift * cost)
+	}
+	return rank(c).compare(rank(d))
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/omd/omd/core/gamefile/input"
+	"github.com/omd/omd/internal/atomicfile"
+)
+
+// The format of a witness file, and its size limit.
+const (
+	Format   = "omd-witness"
+	Version  = 1
+	MaxBytes = 1 << 22
+)
+
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type file struct {
+	header
+	*Witness
+}
+
+// Load reads the witness file at path, or standard input for "-".
+func Load(ctx context.Context, path string) (*Witness, error) {
+	f, err := input.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // it was only read
+	w, err := parse(f.Text)
+	if err == nil {
+		return w, nil
+	}
+	line := 0
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line, err = 1+strings.Count(f.Text[:syntax.ByteOffset], "\n"), fmt.Errorf("the witness is not whole, valid JSON: %w", syntax.Err)
+	}
+	return nil, f.At(line, err)
+}
+
+var errNotWitness = fmt.Errorf(`it is not a witness, which is a JSON object with "format": %q`, Format)
+
+func parse(text string) (*Witness, error) {
+	switch {
+	case !strings.HasPrefix(strings.TrimSpace(text), "{"):
+		return nil, errNotWitness
+	case len(text) > MaxBytes:
+		return nil, fmt.Errorf("it is past a witness's limit of %d MiB", MaxBytes>>20)
+	}
+	f := file{Witness: new(Witness)}
+	// The header goes first, since a newer version may have other fields.
+	switch err := decode(text, &f.header); {
+	case err != nil:
+		return nil, err
+	case f.Format != Format:
+		return nil, errNotWitness
+	case f.Version != Version:
+		return nil, fmt.Errorf("it is a witness of version %d, and this omd reads version %d", f.Version, Version)
+	}
+	if err := decode(text, &f, json.RejectUnknownMembers(true), json.WithUnmarshalers(refuseNull)); err != nil {
+		return nil, err
+	}
+	return f.Witness, f.check()
+}
+
+// refuseNull keeps a null, as programs write NaN, from being read as 0.
+var refuseNull = json.UnmarshalFromFunc(func(d *jsontext.Decoder, _ *float64) error {
+	if d.PeekKind() == 'n' {
+		return errors.New("null")
+	}
+	return errors.ErrUnsupported
+})
+
+func decode(text string, into any, options ...json.Options) error {
+	err := json.Unmarshal([]byte(text), into, options...)
+	misfit, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, json.ErrUnknownName):
+		return fmt.Errorf("a witness has no field %.40q", misfit.JSONPointer.LastToken())
+	}
+	return fmt.Errorf("the value at %.60q is of the wrong type, or out of range", misfit.JSONPointer)
+}
+
+// innerBreak matches the line breaks within a field of an indented object.
+var innerBreak = regexp.MustCompile(`\n    +|\n  ([\]}])`)
+
+func (w *Witness) encode() ([]byte, error) {
+	if err := w.check(); err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(file{header{Format, Version}, w}, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(innerBreak.ReplaceAll(data, []byte("$1")), '\n'), err
+}
+
+// Write writes the witness file.
+func (w *Witness) Write(to io.Writer) error {
+	data, err := w.encode()
+	if err == nil {
+		_, err = to.Write(data)
+	}
+	return err
+}
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// Save writes the witness into a folder and returns its path. The name is made
+// from the claim and a hash of the contents, so no other file is ever replaced.
+func (w *Witness) Save(folder string) (path string, err error) {
+	data, err := w.encode()
+	if err != nil {
+		return "", err
+	}
+	stem := unsafeInName.ReplaceAllString(strings.TrimSuffix(w.Claim+"-"+w.Measured, "-"), "_")
+	for hash := sha256.Sum256(data); ; hash = sha256.Sum256(hash[:]) {
+		path = filepath.Join(folder, fmt.Sprintf("witness-%.100s-%x.json", stem, hash[:5]))
+		switch old, err := os.ReadFile(path); {
+		case errors.Is(err, fs.ErrNotExist):
+			return path, atomicfile.Write(path, w.Write)
+		case err != nil || string(old) == string(data):
+			return path, err
+		}
+		// The file of that name has been edited since.
+	}
+}

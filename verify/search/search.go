@@ -1,0 +1,158 @@
+// Package search looks for the run on which a claim is tightest, or false.
+//
+// [Run] optimizes over matrix games, step sizes, starts, horizons and, for a
+// claim that does not need self-play, an adversary's utilities. It knows nothing
+// of any claim or learner beyond what package verify reports of a run, so it
+// serves a user's own as it does the paper's. What it finds is a [Witness],
+// which can be saved and replayed.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/verify"
+)
+
+// The defaults of Options.
+const (
+	DefaultTime     = 30 * time.Second
+	DefaultMaxSteps = 1 << 15
+)
+
+// Options adjust a search. The zero value maximizes the tightness for OGD, for
+// DefaultTime on every core.
+type Options struct {
+	// Algorithm is the learner. Its functions, like the claim's Check, are called
+	// from several goroutines at once.
+	Algorithm core.Algorithm
+	// Precision is that of the learner's arithmetic, as in verify.Options.
+	Precision float64
+	// Constant names a constant to measure, in place of the tightness.
+	Constant string
+	// SelfPlay leaves out adversaries, even where the claim allows them.
+	SelfPlay bool
+	// MaxSteps is the longest run to try.
+	MaxSteps int64
+
+	// The search ends after Time, after Evaluations runs, or once the tightness
+	// or the constant reaches Target. Zero is no limit, but with neither of the
+	// first two the search gets DefaultTime. Unless Time ends it, the result
+	// depends on Seed and not on Threads.
+	Time        time.Duration
+	Evaluations int64
+	Target      float64
+
+	Seed    uint64
+	Threads int // 0 is GOMAXPROCS
+	// Progress, if set, is told the number of runs so far, from Run's goroutine.
+	Progress func(evaluations int64)
+}
+
+// Result is the best run that a search found.
+type Result struct {
+	Witness *Witness
+	// Verdict is the claim's on that run. It is vacuous if no run exercised the
+	// claim, and the witness is then the run that came closest.
+	Verdict verify.Verdict
+	// Value is what was maximized: see [Witness.Measure].
+	Value       float64
+	Evaluations int64
+}
+
+// Refuted reports whether the claim is false on the witness.
+func (r *Result) Refuted() bool { return r.Verdict.Status == verify.Violated }
+
+// Run searches for the claim's tightest run. If the context ends, it returns the
+// error beside the best run so far, or nil if there is none.
+func Run(ctx context.Context, claim verify.Claim, o Options) (*Result, error) {
+	if o.Time < 0 || o.Evaluations < 0 || o.Threads < 0 || math.IsNaN(o.Target) {
+		return nil, errors.New("a search's time, evaluations and threads cannot be negative, nor its target NaN")
+	}
+	if o.MaxSteps = cmp.Or(o.MaxSteps, DefaultMaxSteps); o.MaxSteps < 1 || o.MaxSteps > MaxSteps {
+		return nil, fmt.Errorf("the longest run is %d steps: it must be from 1 to %d", o.MaxSteps, MaxSteps)
+	}
+	if o.Evaluations == 0 {
+		o.Time = cmp.Or(o.Time, DefaultTime)
+	}
+	p, err := newProblem(ctx, claim, o)
+	if err != nil {
+		return nil, err
+	}
+	timed := ctx
+	if o.Time > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithTimeout(ctx, o.Time)
+		defer cancel()
+	}
+	plans := p.explore(timed)
+	if len(plans.families) == 0 {
+		return nil, cmp.Or(ctx.Err(), plans.failure, errors.New("the time ran out before any run had ended"))
+	}
+	best := p.tidy(timed, plans.families[0].best.trial)
+	value := best.witness.Measure(best.verdict)
+	best.witness.Value = nil
+	if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		best.witness.Value = &value
+	}
+	return &Result{Witness: best.witness, Verdict: best.verdict, Value: value, Evaluations: plans.evaluations}, ctx.Err()
+}
+
+// explore runs climbs until the search must end.
+//
+// Each climb is planned from the results of a fixed share of those before it,
+// taken in order. So the plans do not depend on timing, and the other climbs
+// keep any number of workers busy.
+func (p *problem) explore(ctx context.Context) *planner {
+	// Runs leave much garbage and hardly any live heap, so the collector would
+	// take half of the time. It paces itself by this, which is never touched.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer cancel()
+	queue := make(chan *climb)
+	defer close(queue)
+	for range cmp.Or(min(p.Threads, maxLookahead), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for c := range queue {
+				c.run(ctx, p)
+				close(c.done)
+			}
+		})
+	}
+
+	plans := &planner{problem: p, random: core.NewRand(p.Seed, 0)}
+	var pending []*climb
+	for ctx.Err() == nil && !plans.reachedTarget() {
+		if len(pending) < plans.lookahead() && plans.allowance() > 0 {
+			c := plans.next()
+			queue <- c
+			pending = append(pending, c)
+			continue
+		}
+		if len(pending) == 0 {
+			break
+		}
+		<-pending[0].done
+		plans.absorb(pending[0])
+		if pending = pending[1:]; p.Progress != nil {
+			p.Progress(plans.evaluations)
+		}
+	}
+	if ctx.Err() != nil {
+		for _, c := range pending {
+			<-c.done
+			plans.absorb(c)
+		}
+	}
+	return plans
+}

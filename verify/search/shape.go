@@ -1,0 +1,140 @@
+package search
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+const (
+	// maxKinds is the most distinct actions of a player, and the most distinct
+	// utilities of an adversary.
+	maxKinds = 6
+	// maxCells bounds a game with its clones.
+	maxCells = 1 << 17
+)
+
+// opponent is how player 2 relates to player 1.
+type opponent int
+
+const (
+	general     opponent = iota // B is free
+	zeroSum                     // B = −A
+	common                      // B = A
+	indifferent                 // B = 0
+	symmetric                   // B = Aᵀ, and both players start alike
+	adversary                   // no game: A's columns are the utilities, in turn
+)
+
+// shape is the discrete part of a design, which a climb leaves as it is.
+type shape struct {
+	opponent opponent
+	kinds    [2]int // of action
+	clones   [2]int // the most copies of one
+	steps    int64
+	// centred makes each utility sum to zero. Adding a constant changes no step,
+	// and only wastes the bound L.
+	centred bool
+}
+
+// players is how many players have genes of their own.
+func (s *shape) players() int {
+	if s.opponent == adversary || s.opponent == symmetric {
+		return 1
+	}
+	return 2
+}
+
+// dims returns the largest Witness.Dims of any design of this shape.
+func (s *shape) dims() (n, m int) {
+	switch n = s.kinds[0] * s.clones[0]; s.opponent {
+	case adversary:
+		return n, 1
+	case symmetric:
+		return n, n
+	}
+	return n, s.kinds[1] * s.clones[1]
+}
+
+func (s *shape) work() float64 {
+	n, m := s.dims()
+	return work(n, m, s.steps)
+}
+
+// work estimates the nanoseconds that an n×m run takes. Effort is shared out by
+// it and not by the clock, so that a seed repeats.
+func work(n, m int, steps int64) float64 {
+	cells, actions := float64(n)*float64(m), float64(n+m)
+	return 15_000 + 20*cells + 100*actions + float64(steps)*(200+cells+20*actions)
+}
+
+// fits reports whether the shape is within the limits of the search and of a witness.
+func (s *shape) fits(maxSteps int64) bool {
+	n, m := s.dims()
+	return min(s.kinds[0], s.kinds[1]) >= 1 && max(s.kinds[0], s.kinds[1]) <= maxKinds && s.steps >= 1 && s.steps <= maxSteps &&
+		int64(n)*int64(m) <= maxCells && checkEffort(n, m, s.steps, s.opponent == adversary) == nil
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// randomShape favours small games, and is large in at most one way.
+func randomShape(r *rand.Rand, p *problem) shape {
+	for {
+		s := shape{
+			opponent: pick(r, general, general, general, general, general, symmetric, symmetric, zeroSum, common, indifferent),
+			kinds:    [2]int{pick(r, 2, 2, 2, 2, 2, 3, 3, 4), pick(r, 1, 2, 2, 2, 2, 2, 3, 3)},
+			clones:   [2]int{1, 1},
+			steps:    pick[int64](r, 1, 2, 2, 3, 4, 8),
+			centred:  r.IntN(5) > 0,
+		}
+		switch r.IntN(3) {
+		case 0:
+			s.clones[r.IntN(2)] = pick(r, 4, 16, 64)
+		case 1:
+			s.steps = min(p.MaxSteps, pick[int64](r, 16, 64, 256, 256, 1024, 1024))
+		}
+		if s.opponent == symmetric {
+			s.kinds[1], s.clones[1] = s.kinds[0], 1
+		}
+		if p.adversary && r.IntN(3) == 0 {
+			s.opponent, s.kinds[1] = adversary, int(min(s.steps+1, int64(2+r.IntN(maxKinds-1))))
+		}
+		if s.fits(p.MaxSteps) {
+			return s
+		}
+	}
+}
+
+// reshape changes one thing about a design's shape, or leaves it as it is. The
+// design's verdict was about the step given, if that is not 0.
+func (d *design) reshape(r *rand.Rand, maxSteps, step int64) {
+	changed, player := *d, r.IntN(d.players())
+	if step > 0 && 2*step < d.steps {
+		changed.steps = step + 1
+	}
+	switch r.IntN(10) {
+	case 0, 1, 2, 3:
+		if d.players() == 2 && d.clones[1-player] > d.clones[player] && r.IntN(8) > 0 {
+			player = 1 - player
+		}
+		// With k times the clones, a player crosses its simplex √k times as fast.
+		// A smaller η keeps its pace, and slows the opponent.
+		factor := pick(r, 0.25, 2, 4, 4)
+		changed.clones[player] = max(1, int(factor*float64(d.clones[player])))
+		if r.IntN(4) > 0 {
+			changed.eta -= math.Log(float64(changed.clones[player])/float64(d.clones[player])) / 2 / etaRate
+		}
+	case 4, 5, 6:
+		changed.steps = min(maxSteps, pick(r, d.steps/2, d.steps+1, 2*d.steps, 4*d.steps, 8*d.steps))
+	case 7:
+		if changed.kinds[r.IntN(2)] += pick(r, -1, 1); d.opponent == symmetric {
+			changed.kinds[1] = changed.kinds[0]
+		}
+	case 8:
+		changed.centred = !d.centred
+	case 9:
+		changed.release()
+	}
+	if changed.fits(maxSteps) {
+		*d = changed
+	}
+}

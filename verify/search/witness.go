@@ -1,0 +1,236 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/learners"
+	"github.com/omd/omd/verify"
+)
+
+// Witness is one run, described in full: a game in self-play, or one learner
+// against an adversary.
+type Witness struct {
+	// Claim is the id of the claim that was searched, with these Constants.
+	Claim     string             `json:"claim"`
+	Constants map[string]float64 `json:"constants,omitempty"`
+	// Measured names the constant that was measured, if one was.
+	Measured string `json:"measured,omitempty"`
+	// Value is the Measure that the search saw, if that was a finite number. A
+	// replay does not rely on it.
+	Value *float64 `json:"value,omitempty"`
+
+	Learner   string  `json:"learner"`
+	Precision float64 `json:"precision,omitzero"`
+	Eta       float64 `json:"eta"`
+	Steps     int64   `json:"steps"`
+
+	// A and B are the payoffs of each kind of action, by rows.
+	A [][]float64 `json:"A,omitempty"`
+	B [][]float64 `json:"B,omitempty"`
+	// Utilities replaces them with an adversary's u⁰, u¹, …, which repeat.
+	Utilities [][]float64 `json:"utilities,omitempty"`
+	// Clones[p][i] is how many actions of kind i player p has. They share the
+	// probability Start[p][i] equally. Against an adversary there is one player.
+	Clones [][]int     `json:"clones"`
+	Start  [][]float64 `json:"start"`
+}
+
+// SelfPlay reports whether the run is of a game, and not against an adversary.
+func (w *Witness) SelfPlay() bool { return len(w.Utilities) == 0 }
+
+// Dims returns the numbers of actions, clones included. An adversary has 1.
+func (w *Witness) Dims() (n, m int) {
+	dims := [2]int{0, 1}
+	for p, counts := range w.Clones {
+		dims[p] = 0
+		for _, count := range counts {
+			dims[p] += count
+		}
+	}
+	return dims[0], dims[1]
+}
+
+func (w *Witness) work() float64 {
+	n, m := w.Dims()
+	return work(n, m, w.Steps)
+}
+
+// String says in a line what kind of run this is.
+func (w *Witness) String() string {
+	n, m := w.Dims()
+	arena := fmt.Sprintf("%d×%d game", n, m)
+	if !w.SelfPlay() {
+		arena = fmt.Sprintf("adversary, n = %d", n)
+	}
+	return fmt.Sprintf("%s, η = %.3g, T = %d", arena, w.Eta, w.Steps)
+}
+
+// Measure returns what a search maximizes, from a verdict on this run: the best
+// value of the Measured constant, or else the [Tightness].
+func (w *Witness) Measure(v verify.Verdict) float64 {
+	if w.Measured != "" {
+		return v.Best
+	}
+	return Tightness(v)
+}
+
+// Repeats reports whether a verdict on this run gives the recorded Value, if there
+// is one, to five digits. Processors differ in the last digits.
+func (w *Witness) Repeats(v verify.Verdict) bool {
+	return w.Value == nil || scalar.EqualWithinAbsOrRel(w.Measure(v), *w.Value, 1e-9, 1e-5)
+}
+
+// Builtin returns the claim and the learner that the witness names, with its
+// constants. It fails if either is a user's own.
+func (w *Witness) Builtin() (claim verify.Claim, algorithm core.Algorithm, err error) {
+	if claim, err = verify.Lookup(w.Claim); err != nil {
+		return claim, algorithm, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Constants)) {
+		if claim, err = claim.With(name, w.Constants[name]); err != nil {
+			return claim, algorithm, err
+		}
+	}
+	if claim, err = w.measuring(claim); err != nil {
+		return claim, algorithm, err
+	}
+	algorithm, err = learners.Parse(w.Learner)
+	return claim, algorithm, err
+}
+
+func (w *Witness) measuring(claim verify.Claim) (verify.Claim, error) {
+	if w.Measured == "" || claim.ID != w.Claim {
+		return claim, nil
+	}
+	return claim.Measuring(w.Measured)
+}
+
+// Replay plays the run again with this learner, and judges the claims as given.
+// So it can also show that a corrected claim, or a mended learner, passes. Against
+// an adversary the report holds only verdicts.
+func (w *Witness) Replay(ctx context.Context, algorithm core.Algorithm, claims ...verify.Claim) (*verify.Report, error) {
+	err := w.check()
+	claims = slices.Clone(claims)
+	for i := 0; err == nil && i < len(claims); i++ {
+		claims[i], err = w.measuring(claims[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return w.play(ctx, algorithm, verify.Options{Claims: claims, Precision: w.Precision})
+}
+
+// Game returns the game of a witness in self-play, with every clone, and the
+// settings of its run.
+func (w *Witness) Game(algorithm core.Algorithm) (*game.Game, core.Config, error) {
+	if err := w.check(); err != nil {
+		return nil, core.Config{}, err
+	}
+	if !w.SelfPlay() {
+		return nil, core.Config{}, errors.New("the witness has an adversary, and no game")
+	}
+	g, err := w.expand()
+	return g, w.config(algorithm), err
+}
+
+func (w *Witness) play(ctx context.Context, algorithm core.Algorithm, options verify.Options) (*verify.Report, error) {
+	g, err := w.expand()
+	if err != nil {
+		return nil, err
+	}
+	if w.SelfPlay() {
+		return verify.Run(ctx, g, w.config(algorithm), w.Steps, options)
+	}
+	setup, err := core.NewSetup(g, w.config(algorithm))
+	if err != nil {
+		return nil, err
+	}
+	utilities := make([][]float64, w.Steps+1)
+	for t := range utilities {
+		if period := len(w.Utilities); t < period {
+			utilities[t] = repeated(w.Utilities[t], w.Clones[game.X])
+		} else {
+			utilities[t] = utilities[t-period]
+		}
+	}
+	verdicts, err := verify.Against(setup.Seats[game.X], setup.Algorithm, utilities, options)
+	if err != nil {
+		return nil, err
+	}
+	return &verify.Report{Claims: verdicts}, nil
+}
+
+// expand returns the game with its clones. Against an adversary it is all zero,
+// and only gives the learner a seat.
+func (w *Witness) expand() (*game.Game, error) {
+	b, err := game.NewBuilder(w.Dims())
+	if err != nil {
+		return nil, err
+	}
+	row := 0
+	for i := range w.A {
+		payoffs := [2][]float64{repeated(w.A[i], w.Clones[game.Y]), repeated(w.B[i], w.Clones[game.Y])}
+		for end := row + w.Clones[game.X][i]; row < end; row++ {
+			for _, p := range game.Players {
+				for column, v := range payoffs[p] {
+					b.SetFloat(p, row, column, v)
+				}
+			}
+		}
+	}
+	return b.Game()
+}
+
+// config uses the portable kernel, so that a run does not depend on the CPU's
+// vector instructions.
+func (w *Witness) config(algorithm core.Algorithm) core.Config {
+	starts := [2][]float64{nil, {1}}
+	for p, masses := range w.Start {
+		shares := slices.Clone(masses)
+		for i, count := range w.Clones[p] {
+			shares[i] /= float64(count)
+		}
+		starts[p] = repeated(shares, w.Clones[p])
+	}
+	return core.Config{Algorithm: algorithm, Eta: w.Eta, Start: core.At(starts[0], starts[1]), Kernel: core.Portable, Threads: 1}
+}
+
+// repeated returns the values, each as many times as its count says.
+func repeated(values []float64, counts []int) (all []float64) {
+	for i, count := range counts {
+		all = slices.Grow(all, count)
+		for range count {
+			all = append(all, values[i])
+		}
+	}
+	return all
+}
+
+// rounded returns the witness with numbers of this many significant digits.
+func (w *Witness) rounded(digits int) *Witness {
+	round := func(v float64) float64 {
+		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // it reads what it wrote
+		return v + 0                                                           // adding 0 turns −0 into 0
+	}
+	short := *w
+	short.Eta = round(w.Eta)
+	for _, matrix := range []*[][]float64{&short.A, &short.B, &short.Utilities, &short.Start} {
+		*matrix = slices.Clone(*matrix)
+		for i, row := range *matrix {
+			(*matrix)[i] = make([]float64, len(row))
+			for j, v := range row {
+				(*matrix)[i][j] = round(v)
+			}
+		}
+	}
+	return &short
+}
