@@ -2,7 +2,9 @@ package core
 
 import (
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,11 +13,19 @@ import (
 	"github.com/omd/omd/core/internal/sparse"
 )
 
+// parallelSequences is the size of tree from which a step takes long enough to
+// pay for waking a goroutine.
+const parallelSequences = 1 << 15
+
 // learnerEngine plays any Learner on any game.
 type learnerEngine struct {
 	sides    [2]learnerSide
-	trackGap bool
 	leastGap float64
+	// The two halves of a step, by player.
+	propose, observe [2]func()
+	// parallel is set only for OGD, since other learners may share state.
+	parallel bool
+	second   sync.WaitGroup
 }
 
 type learnerSide struct {
@@ -23,23 +33,34 @@ type learnerSide struct {
 	space   *game.Space
 	learner Learner
 	utility func(dst, other []float64)
-	scratch []float64
+	scratch []float64 // nil unless the gap is tracked
+	gap     float64
 }
 
 func newLearnerEngine(s Setup, c Config) (*learnerEngine, error) {
-	e := &learnerEngine{trackGap: c.TrackLeastGap, leastGap: math.Inf(1)}
+	n, m := s.Game.Dims()
+	e := &learnerEngine{leastGap: math.Inf(1)}
+	e.parallel = s.Algorithm.IsOGD() && n+m >= parallelSequences && c.Threads != 1 && runtime.GOMAXPROCS(0) > 1
 	for p, seat := range s.Seats {
-		learner, err := s.Algorithm.NewLearner(seat)
-		if err != nil {
-			return nil, err
-		}
-		side, dim := &e.sides[p], seat.Set.Dim
+		side, other, dim := &e.sides[p], &e.sides[seat.Player.Other()], seat.Set.Dim
 		*side = learnerSide{
 			State: kernel.State{Played: slices.Clone(seat.Start), Utility: make([]float64, dim), Sums: make([]float64, 2*dim+1)},
-			space: seat.Set.Space, learner: learner, utility: newUtility(s.Game, seat), scratch: make([]float64, dim),
+			space: seat.Set.Space, utility: newUtility(s.Game, seat),
+		}
+		if c.TrackLeastGap {
+			side.scratch = make([]float64, dim)
+		}
+		var err error
+		if side.learner, err = s.Algorithm.NewLearner(seat); err != nil {
+			return nil, err
 		}
 		side.utility(side.Utility, s.Seats[seat.Player.Other()].Start)
-		learner.Prime(side.Utility)
+		side.learner.Prime(side.Utility)
+		e.propose[p] = func() { side.learner.Propose(side.Played) }
+		e.observe[p] = func() { side.observe(other.Played) }
+	}
+	if e.parallel {
+		e.propose[game.Y], e.observe[game.Y] = e.signalling(e.propose[game.Y]), e.signalling(e.observe[game.Y])
 	}
 	return e, nil
 }
@@ -52,25 +73,43 @@ func newUtility(g *game.Game, seat Seat) func(dst, other []float64) {
 	return sparse.New(g, seat.Player).Multiply
 }
 
+// signalling wraps Y's work once, where WaitGroup.Go would allocate at each step.
+func (e *learnerEngine) signalling(work func()) func() {
+	return func() {
+		defer e.second.Done()
+		work()
+	}
+}
+
+func (e *learnerEngine) both(work *[2]func()) {
+	if !e.parallel {
+		work[game.X]()
+		work[game.Y]()
+		return
+	}
+	e.second.Add(1)
+	go work[game.Y]()
+	work[game.X]()
+	e.second.Wait()
+}
+
 func (e *learnerEngine) Advance(steps int) {
 	for range steps {
-		for p := range e.sides {
-			e.sides[p].learner.Propose(e.sides[p].Played)
-		}
-		gap := math.Inf(-1)
-		for _, p := range game.Players {
-			s := &e.sides[p]
-			s.utility(s.Utility, e.sides[p.Other()].Played)
-			s.learner.Observe(s.Utility)
-			dim, earned := len(s.Played), floats.Dot(s.Played, s.Utility)
-			floats.Add(s.Sums[:dim], s.Played)
-			floats.Add(s.Sums[dim:2*dim], s.Utility)
-			s.Sums[2*dim] += earned
-			if e.trackGap {
-				gap = max(gap, s.space.BestValue(s.Utility, s.scratch)-earned)
-			}
-		}
-		e.leastGap = min(e.leastGap, gap)
+		e.both(&e.propose)
+		e.both(&e.observe)
+		e.leastGap = min(e.leastGap, max(e.sides[game.X].gap, e.sides[game.Y].gap))
+	}
+}
+
+func (s *learnerSide) observe(other []float64) {
+	s.utility(s.Utility, other)
+	s.learner.Observe(s.Utility)
+	dim, earned := len(s.Played), floats.Dot(s.Played, s.Utility)
+	floats.Add(s.Sums[:dim], s.Played)
+	floats.Add(s.Sums[dim:2*dim], s.Utility)
+	s.Sums[2*dim] += earned
+	if s.scratch != nil {
+		s.gap = s.space.BestValue(s.Utility, s.scratch) - earned
 	}
 }
 
