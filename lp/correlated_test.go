@@ -12,6 +12,7 @@ import (
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/lp"
+	"github.com/omd/omd/lp/internal/glpk/glpktest"
 )
 
 var scaledGames = flag.Int("lp.games", 100, "how many badly scaled games both solvers must agree on")
@@ -74,7 +75,7 @@ func TestChickensCorrelatedEquilibria(t *testing.T) {
 }
 
 func TestSolversAgreeOnBadlyScaledGames(t *testing.T) {
-	needGLPK(t)
+	glpktest.Need(t)
 	count, repaired := *scaledGames, 0
 	if testing.Short() {
 		count = 12
@@ -101,7 +102,7 @@ func padded(g *game.Game, size int) *game.Game {
 }
 
 func TestIntervalsHoldTheExactValue(t *testing.T) {
-	needGLPK(t)
+	glpktest.Need(t)
 	for _, small := range []*game.Game{
 		catalog.Example(), catalog.RockPaperScissors(), catalog.PrisonersDilemma(), open(t, "random:rows=9,cols=7"),
 	} {
@@ -123,7 +124,7 @@ func TestIntervalsHoldTheExactValue(t *testing.T) {
 }
 
 func TestIntervalsStayTrueOnBadlyScaledGames(t *testing.T) {
-	needGLPK(t)
+	glpktest.Need(t)
 	for seed := range uint64(*scaledGames / 10) {
 		small := badlyScaled(seed, 4, 4)
 		for _, problem := range problems()[:3] {
@@ -137,7 +138,7 @@ func TestIntervalsStayTrueOnBadlyScaledGames(t *testing.T) {
 }
 
 func TestLargeCorrelatedEquilibria(t *testing.T) {
-	needGLPK(t)
+	glpktest.Need(t)
 	g, problem := open(t, "random:rows=32,cols=32,seed=3"), lp.Problem{Concept: lp.CE, Goal: lp.MaxWelfare}
 	truth := must(lp.Solve(t.Context(), g, problem, lp.Options{Exact: true})).Exact
 	wantWithin(t, "the greatest welfare", must(lp.Solve(t.Context(), g, problem, lp.Options{})).Optimum, truth, 1e-9)

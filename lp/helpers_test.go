@@ -3,33 +3,21 @@ package lp_test
 import (
 	"math/big"
 	"math/rand/v2"
-	"os"
 	"testing"
 
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/lp"
+	"github.com/omd/omd/lp/internal/glpk/glpktest"
 )
 
 var embedded = lp.Options{Solver: lp.Embedded}
-
-// needGLPK skips a test without GLPK, unless CI is meant to have it.
-func needGLPK(t testing.TB) {
-	t.Helper()
-	if lp.HasGLPK() {
-		return
-	}
-	if os.Getenv("CI") != "" && os.Getenv("OMD_GLPK") != "off" {
-		t.Fatal("GLPK is not installed")
-	}
-	t.Skip("GLPK is not installed")
-}
 
 // eachSolver runs a subtest with each solver.
 func eachSolver(t *testing.T, test func(*testing.T, lp.Options)) {
 	t.Run("embedded", func(t *testing.T) { test(t, embedded) })
 	t.Run("glpk", func(t *testing.T) {
-		needGLPK(t)
+		glpktest.Need(t)
 		test(t, lp.Options{Solver: lp.GLPK})
 	})
 }

@@ -1,0 +1,84 @@
+package lp_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/lp"
+	"github.com/omd/omd/lp/internal/glpk/glpktest"
+)
+
+type job func(context.Context, *game.Game, lp.Options) error
+
+func asJob[T any](solve func(context.Context, *game.Game, lp.Options) (T, error)) job {
+	return func(ctx context.Context, g *game.Game, opts lp.Options) error {
+		_, err := solve(ctx, g, opts)
+		return err
+	}
+}
+
+var jobs = map[string]job{
+	"strongest": asJob(lp.StrongestCCE), "nash": asJob(lp.Nash), "best": asJob(lp.BestNash), "all": asJob(lp.AllNash),
+	"landscape": asJob(func(ctx context.Context, g *game.Game, opts lp.Options) (*lp.Terrain, error) {
+		return lp.Landscape(ctx, g, lp.Grid{}, opts)
+	}),
+	"ce": asJob(func(ctx context.Context, g *game.Game, opts lp.Options) (*lp.Solution, error) {
+		return lp.Solve(ctx, g, lp.Problem{Concept: lp.CE, Goal: lp.MinWelfare}, opts)
+	}),
+}
+
+func TestLargeGamesAreRefused(t *testing.T) {
+	for spec, opts := range map[string]lp.Options{"random:rows=1001,cols=1000": {}, "sheriff": {}, "random:rows=101,cols=100": {Quick: true}} {
+		g := open(t, spec)
+		for name, job := range jobs {
+			if err := job(t.Context(), g, opts); !errors.Is(err, lp.ErrTooLarge) {
+				t.Errorf("%s of %s gives %v", name, spec, err)
+			}
+		}
+	}
+	if _, err := lp.Value(t.Context(), open(t, "random:rows=201,cols=200,correlation=-1"), lp.Options{Quick: true}); !errors.Is(err, lp.ErrTooLarge) {
+		t.Errorf("the value gives %v", err)
+	}
+}
+
+func TestWithoutGLPK(t *testing.T) {
+	t.Setenv("OMD_GLPK", "off")
+	if s := must(lp.StrongestCCE(t.Context(), catalog.Example(), lp.Options{})); lp.HasGLPK() || s.Solver != lp.Embedded {
+		t.Errorf("the solver is %q", s.Solver)
+	}
+	for name, job := range jobs {
+		if name == "all" {
+			continue
+		}
+		errs := []error{job(t.Context(), catalog.Example(), lp.Options{Solver: lp.GLPK})}
+		if name != "nash" {
+			errs = append(errs, job(t.Context(), open(t, "random:rows=60,cols=60"), lp.Options{}))
+		}
+		for _, err := range errs {
+			if !errors.Is(err, lp.ErrNeedsGLPK) || !strings.Contains(err.Error(), "install it with: ") {
+				t.Errorf("%s gives %v", name, err)
+			}
+		}
+	}
+}
+
+func TestDeadlinesAreObeyed(t *testing.T) {
+	glpktest.Need(t)
+	// Each would otherwise take seconds at least.
+	for name, spec := range map[string]string{
+		"strongest": "random:rows=400,cols=400", "nash": "random:rows=90,cols=90", "best": "random:rows=90,cols=90",
+		"all": "random:rows=20,cols=20", "landscape": "random:rows=30,cols=30", "ce": "random:rows=50,cols=50",
+	} {
+		g := open(t, spec)
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if err := jobs[name](ctx, g, lp.Options{}); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s gives %v", name, err)
+		}
+		cancel()
+	}
+}
