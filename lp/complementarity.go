@@ -21,19 +21,18 @@ type complementarity struct {
 	*payoffs
 	program    *linear.Program
 	strategies [2]int // first columns
-	budget     int
 }
 
 func newComplementarity(t *payoffs, best bool) *complementarity {
 	program := &linear.Program{Unit: one}
-	c := &complementarity{payoffs: t, program: program, budget: branchStepsForOne}
+	c := &complementarity{payoffs: t, program: program}
 	for _, p := range game.Players {
 		c.strategies[p] = addStrategy(program, p, t.spaces[p])
 	}
 	for _, p := range game.Players {
 		whole, replies := t.addReplies(program, p, c.strategies[p.Other()])
 		if best {
-			program.Cols[whole].Cost, c.budget = one, branchStepsForBest
+			program.Cols[whole].Cost = one
 		}
 		most := new(big.Int).Lsh(t.reach(p), 1) // no regret is greater
 		for i := range t.dim(p) {
@@ -58,10 +57,10 @@ func newComplementarity(t *payoffs, best bool) *complementarity {
 
 // solve takes only the binary variables from GLPK. With those fixed, the rest is
 // a linear program, which is solved exactly.
-func (c *complementarity) solve(ctx context.Context, lib *glpk.Library) (pair [2]linear.Vector, err error) {
+func (c *complementarity) solve(ctx context.Context, lib *glpk.Library, budget int) (pair [2]linear.Vector, err error) {
 	chosen := make([]float64, len(c.program.Cols))
 	err = sift.With(ctx, lib, c.program, func(m *sift.Model) error {
-		err := m.Branch(c.budget)
+		err := m.Branch(budget)
 		for j := range chosen {
 			chosen[j] = math.Round(m.Value(j))
 		}

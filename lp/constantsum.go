@@ -2,6 +2,7 @@ package lp
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/big"
 
@@ -13,9 +14,9 @@ import (
 // error is ErrNotConstantSum.
 func ConstantSum(ctx context.Context, g *game.Game) (*big.Rat, error) {
 	if g.IsTree() {
-		return constantLeaves(ctx, g.Root())
+		return constantLeaves(ctx, g.Root(), game.MaxNodes)
 	}
-	if !mayBeConstantSum(g) {
+	if !mayBeConstantSum(ctx, g) {
 		return nil, ErrNotConstantSum
 	}
 	at := func(i, j int) [2]game.Number { return [2]game.Number{g.Number(game.X, i, j), g.Number(game.Y, i, j)} }
@@ -44,10 +45,12 @@ func plusPayoffs(total *big.Rat, payoff [2]game.Number) *big.Rat {
 	return sum.Add(sum, payoff[game.Y].Rat()).Add(sum, total)
 }
 
-// mayBeConstantSum rules out most matrices at once, in floating point.
-func mayBeConstantSum(g *game.Game) bool {
+// mayBeConstantSum quickly rules out most games, whatever their size: a matrix
+// in floating point, and a tree by its first leaves.
+func mayBeConstantSum(ctx context.Context, g *game.Game) bool {
 	if g.IsTree() {
-		return true
+		_, err := constantLeaves(ctx, g.Root(), 10_000)
+		return !errors.Is(err, ErrNotConstantSum)
 	}
 	first := g.At(game.X, 0, 0) + g.At(game.Y, 0, 0)
 	rounding := 0x1p-49 * (g.Largest(game.X) + g.Largest(game.Y))
@@ -59,13 +62,14 @@ func mayBeConstantSum(g *game.Game) bool {
 	return true
 }
 
-func constantLeaves(ctx context.Context, root game.State) (*big.Rat, error) {
+// constantLeaves visits at most this many nodes.
+func constantLeaves(ctx context.Context, root game.State, nodes int) (*big.Rat, error) {
 	type visit struct {
 		state game.State
 		total *big.Rat
 	}
 	var constant *big.Rat
-	for stack := []visit{{root, new(big.Rat)}}; len(stack) > 0; {
+	for stack := []visit{{root, new(big.Rat)}}; len(stack) > 0 && nodes > 0; nodes-- {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

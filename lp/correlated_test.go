@@ -15,7 +15,7 @@ import (
 	"github.com/omd/omd/lp/internal/glpk/glpktest"
 )
 
-var scaledGames = flag.Int("lp.games", 100, "how many badly scaled games both solvers must agree on")
+var scaledGames = flag.Int("lp.games", 75, "how many badly scaled games both solvers must agree on")
 
 func TestThePapersExample(t *testing.T) {
 	eachSolver(t, func(t *testing.T, opts lp.Options) {

@@ -91,7 +91,7 @@ func (f *formulation) vertex(ctx context.Context, basis linear.Basis) (linear.Ve
 // confirmInfeasible turns GLPK's opinion into exact.ErrInfeasible if Epsilon is
 // past a proven bound on the strength.
 func (f *formulation) confirmInfeasible(ctx context.Context, lib *glpk.Library) error {
-	strongest, err := f.payoffs.formulate(ctx, Problem{Concept: f.Concept})
+	strongest, err := f.formulate(ctx, Problem{Concept: f.Concept})
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/big"
 	"runtime"
@@ -45,6 +46,20 @@ type Terrain struct {
 	Proven   bool    `json:"proven"`
 	Residual float64 `json:"residual"`
 	Solver   Solver  `json:"solver"`
+}
+
+// WriteCSV writes a row for each point that some distribution reaches.
+func (t *Terrain) WriteCSV(w io.Writer) error {
+	text := []byte("payoff1,payoff2,strength\n")
+	for i, row := range t.Strength {
+		for j, strength := range row {
+			if !math.IsNaN(strength) {
+				text = fmt.Appendf(text, "%v,%v,%v\n", t.Payoffs[game.X][i], t.Payoffs[game.Y][j], strength)
+			}
+		}
+	}
+	_, err := w.Write(text)
+	return err
 }
 
 // bandRows is how many rows of the grid make one task. It is fixed, so that the

@@ -1,7 +1,7 @@
 package lp
 
 import (
-	"math"
+	"fmt"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/lp/internal/glpk"
@@ -38,7 +38,7 @@ var (
 // exactValueCells is the most cells of a game whose value is exact by default.
 const exactValueCells = 2_500
 
-const coefficientsUnit = "coefficients in its program"
+const coefficientsUnit = "coefficients (cells times actions)"
 
 func coefficients(n, m float64) float64 { return n * m * (n + m) }
 
@@ -91,38 +91,37 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 // quickLeaves is lower than a matrix's cells, since a tree has more constraints.
 const quickLeaves = 10_000
 
-// enumerationLimit bounds the search for all equilibria: before it starts, by the
-// most bases that a game of its shape can have, and then by what it meets.
+// enumerationLimit bounds the search for all equilibria: before it starts, to the
+// shapes that can have no more bases than a square one, and then by what it meets.
 type enumerationLimit struct {
-	possibleBases     float64
+	square            float64
 	bases, equilibria int
 }
 
 func (o Options) admitEnumeration(g *game.Game) (enumerationLimit, error) {
-	l := enumerationLimit{possibleBases: 1e8, bases: 10_000_000, equilibria: 200_000} // 20×20
+	l := enumerationLimit{square: 20, bases: 10_000_000, equilibria: 200_000}
 	if o.Quick {
-		l = enumerationLimit{possibleBases: 1.5e5, bases: 50_000, equilibria: 5_000} // 13×13
+		l = enumerationLimit{square: 14, bases: 100_000, equilibria: 5_000}
 	}
-	switch n, m := normalDims(g); {
-	case n+m > polytope.MaxLabels:
-		return l, tooLarge(actionsUnit(g)+" to list all equilibria", n+m, polytope.MaxLabels)
-	case polytope.MostBases(n, m) > l.possibleBases:
-		return l, tooLarge("possible vertices to list all equilibria", math.Round(polytope.MostBases(n, m)), l.possibleBases)
+	if n, m := normalDims(g); n+m > polytope.MaxLabels || polytope.MostBases(n, m) > polytope.MostBases(l.square, l.square) {
+		return l, fmt.Errorf("%w to list its Nash equilibria: it has %.8g×%.8g %s, and the limit is %g×%g, or more if one side is shorter",
+			ErrTooLarge, n, m, actionsUnit(g), l.square, l.square)
 	}
 	return l, nil
 }
 
-// Limits on finding one equilibrium, in actions, sequences or plans of both players.
-var (
-	branchLimit = limit{glpk: 200, quickGLPK: 24}
-	pathLimit   = limit{glpk: 200, quickGLPK: 60}
-)
+// nashLimit bounds the actions, sequences or plans of both players, to find one equilibrium.
+var nashLimit = limit{glpk: 200, quickGLPK: 50}
 
-// Steps of branch and bound, a few to each node, before another method takes over.
-const (
-	branchStepsForOne  = 10_000
-	branchStepsForBest = 5_000_000
-)
+// branchSteps is the budget of branch and bound, which takes a few steps to a
+// node. It is small where another method can take over.
+func (o Options) branchSteps(g *game.Game, best bool) int {
+	n, m := normalDims(g)
+	if _, err := o.admitEnumeration(g); o.Quick || err == nil || !best && n+m <= nashLimit.glpk {
+		return 10_000
+	}
+	return 5_000_000
+}
 
 func actionsUnit(g *game.Game) string {
 	if g.IsTree() {

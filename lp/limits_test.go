@@ -33,7 +33,7 @@ var jobs = map[string]job{
 }
 
 func TestLargeGamesAreRefused(t *testing.T) {
-	for spec, opts := range map[string]lp.Options{"random:rows=1001,cols=1000": {}, "sheriff": {}, "random:rows=101,cols=100": {Quick: true}} {
+	for spec, opts := range map[string]lp.Options{"random:rows=1001,cols=1000": {}, "liars-dice:faces=5": {Quick: true}, "goofspiel:cards=4": {}, "random:rows=101,cols=100": {Quick: true}} {
 		g := open(t, spec)
 		for name, job := range jobs {
 			if err := job(t.Context(), g, opts); !errors.Is(err, lp.ErrTooLarge) {
@@ -41,7 +41,7 @@ func TestLargeGamesAreRefused(t *testing.T) {
 			}
 		}
 	}
-	if _, err := lp.Value(t.Context(), open(t, "random:rows=201,cols=200,correlation=-1"), lp.Options{Quick: true}); !errors.Is(err, lp.ErrTooLarge) {
+	if _, err := lp.Value(t.Context(), open(t, "random-zero-sum:rows=201,cols=200"), lp.Options{Quick: true}); !errors.Is(err, lp.ErrTooLarge) {
 		t.Errorf("the value gives %v", err)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/omd/omd/core/game"
-	"github.com/omd/omd/lp/internal/glpk"
 	"github.com/omd/omd/lp/internal/linear"
 )
 
@@ -51,7 +50,7 @@ func Nash(ctx context.Context, g *game.Game, opts Options) (*NashSolution, error
 		return s, refusal
 	}
 	n, m := normalDims(g)
-	if most := opts.most(pathLimit); n+m > most {
+	if most := opts.most(nashLimit); n+m > most {
 		if inconclusive(refusal) {
 			return nil, fmt.Errorf("%w, and %w", tooLarge(actionsUnit(g), n+m, most), refusal)
 		}
@@ -74,19 +73,22 @@ func Nash(ctx context.Context, g *game.Game, opts Options) (*NashSolution, error
 }
 
 // BestNash returns an equilibrium of the greatest welfare, by GLPK's
-// mixed-integer solver. Enumeration proves or corrects the answer wherever it is
-// quick, or Options.Exact is set, and replaces GLPK if that is absent or fails.
+// mixed-integer solver. Within the limits of AllNash, enumeration proves or
+// corrects the answer, and replaces GLPK if that is absent or fails. Past them,
+// Options.Exact refuses an answer that is not proven best.
 func BestNash(ctx context.Context, g *game.Game, opts Options) (*NashSolution, error) {
 	s, refusal := byProgram(ctx, g, opts, true)
 	if refusal == nil && s.ProvenBest || refusal != nil && !worthAnotherMethod(refusal) {
 		return s, refusal
 	}
-	set, err := AllNash(ctx, g, Options{Quick: opts.Quick || s != nil && !opts.Exact})
+	set, err := AllNash(ctx, g, opts)
 	switch {
 	case errors.Is(err, ErrTooLarge) && s != nil && !opts.Exact:
 		return s, nil
 	case errors.Is(err, ErrTooLarge) && errors.Is(refusal, ErrNeedsGLPK):
 		return nil, refusal
+	case errors.Is(err, ErrTooLarge) && inconclusive(refusal):
+		return nil, fmt.Errorf("%w, and %w", refusal, err)
 	case err != nil:
 		return nil, err
 	}
@@ -116,15 +118,15 @@ func byProgram(ctx context.Context, g *game.Game, opts Options, best bool) (*Nas
 		return nil, err
 	}
 	n, m := g.Dims()
-	var lib *glpk.Library
-	if lib, err = opts.admit(float64(n+m), branchLimit, "actions or sequences"); err != nil {
+	lib, err := opts.admit(float64(n+m), nashLimit, "actions or sequences")
+	if err != nil {
 		return nil, err
 	}
 	t, err := newPayoffs(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	pair, err := newComplementarity(t, best).solve(ctx, lib)
+	pair, err := newComplementarity(t, best).solve(ctx, lib, opts.branchSteps(g, best))
 	if err != nil {
 		return nil, err
 	}

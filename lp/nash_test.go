@@ -159,17 +159,22 @@ func TestNearestEquilibrium(t *testing.T) {
 }
 
 func TestATreesEquilibriaAreExtremeInSequenceForm(t *testing.T) {
-	// Chance tells X one of two things, and nothing matters. The four plans are the
-	// corners of a square, where mixtures of plans would make a tetrahedron.
-	decide := func(infoset string) *game.Branch {
-		return &game.Branch{Here: game.Node{Kind: game.Decision, Infoset: infoset, Actions: []string{"l", "r"}}, Children: []*game.Branch{{}, {}}}
+	// Chance tells X one of two things, and X earns nothing. Y, who sees none of it,
+	// prefers the action that X takes more often. Half of "always l" and half of
+	// "always r" is a vertex over plans, but lies between the other two plans.
+	decision := func(p game.Player, infoset string, children ...*game.Branch) *game.Branch {
+		return &game.Branch{Here: game.Node{Kind: game.Decision, Player: p, Infoset: infoset, Actions: []string{"l", "r"}}, Children: children}
 	}
-	half := game.Ratio(1, 2)
+	win, half := &game.Branch{Here: game.Node{Payoff: [2]game.Number{game.Y: game.Float(1)}}}, game.Ratio(1, 2)
+	left, right := decision(game.Y, "guess", win, &game.Branch{}), decision(game.Y, "guess", &game.Branch{}, win)
 	root := &game.Branch{
 		Here:     game.Node{Kind: game.Chance, Actions: []string{"a", "b"}, Odds: []game.Number{half, half}},
-		Children: []*game.Branch{decide("a"), decide("b")},
+		Children: []*game.Branch{decision(game.X, "a", left, right), decision(game.X, "b", left, right)},
 	}
-	want := []string{"[1 1 0 1 0] [1]", "[1 1 0 0 1] [1]", "[1 0 1 1 0] [1]", "[1 0 1 0 1] [1]"}
+	want := []string{
+		"[1 1 0 1 0] [1 1 0]", "[1 1 0 0 1] [1 1 0]", "[1 1 0 0 1] [1 0 1]",
+		"[1 0 1 1 0] [1 1 0]", "[1 0 1 1 0] [1 0 1]", "[1 0 1 0 1] [1 0 1]",
+	}
 	if got := spellAll(must(lp.AllNash(t.Context(), must(game.NewTree(t.Context(), root)), lp.Options{}))); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

@@ -23,7 +23,7 @@ type Saddle struct {
 
 // Value solves a constant-sum game, a tree by its sequence form.
 func Value(ctx context.Context, g *game.Game, opts Options) (*Saddle, error) {
-	if !mayBeConstantSum(g) {
+	if !mayBeConstantSum(ctx, g) {
 		return nil, ErrNotConstantSum
 	}
 	lib, exactly, err := opts.admitValue(g)

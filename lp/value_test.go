@@ -35,7 +35,7 @@ func TestKuhnPoker(t *testing.T) {
 
 func TestLargeValuesAreEnclosed(t *testing.T) {
 	glpktest.Need(t)
-	for _, spec := range []string{"random:rows=55,cols=60,correlation=-1", "leduc"} {
+	for _, spec := range []string{"random-zero-sum:rows=55,cols=60", "leduc"} {
 		if spec == "leduc" && testing.Short() {
 			continue
 		}

@@ -3,7 +3,8 @@
 //
 //	go run ./bench/peers -python PYTHON [-kernel avx2] [-run REGEXP]
 //
-// The Python needs numpy, scipy, numba and jax. The exit status is 1 if answers
+// The Python needs numpy, scipy, numba and jax, and one workload needs lrsnash
+// (Debian: lrslib). The exit status is 1 if answers
 // disagree, and 2 if a contender could not run.
 package main
 
@@ -22,7 +23,7 @@ import (
 )
 
 // suites lists everything that can be compared.
-var suites = []suite{matrixSuite, treeSuite}
+var suites = []suite{matrixSuite, treeSuite, cceSuite, nashSuite}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/omd/omd/core/game"
 )
@@ -59,5 +60,30 @@ func (p *positiveValue) Set(s string) error {
 		return errors.New("it must be a positive number, such as 0.1 or 1/8")
 	}
 	*p = positiveValue(n.Float())
+	return nil
+}
+
+// secondsValue is a flag for a positive duration, in seconds unless it has a
+// unit. Zero means not given.
+type secondsValue time.Duration
+
+func (d *secondsValue) Type() string { return "duration" }
+
+func (d *secondsValue) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *secondsValue) Set(s string) error {
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		s += "s"
+	}
+	v, err := time.ParseDuration(s)
+	if err != nil || v <= 0 {
+		return errors.New("it must be a positive time, such as 90, 500ms or 5m")
+	}
+	*d = secondsValue(v)
 	return nil
 }

@@ -23,6 +23,7 @@ func (a *app) commands() []*cobra.Command {
 		a.verifyCommand(),
 
 		// omd solve
+		a.solveCommand(),
 
 		// omd search
 		a.searchCommand(),

@@ -15,9 +15,11 @@ func (p field) big() *big.Int { return new(big.Int).SetUint64(uint64(p)) }
 
 // next returns the prime below p.
 func (p field) next() field {
-	for p -= 2; !p.big().ProbablyPrime(0); p -= 2 { // exact below 2⁶⁴
+	for {
+		if p -= 2; p.big().ProbablyPrime(0) { // exact below 2⁶⁴
+			return p
+		}
 	}
-	return p
 }
 
 func (p field) mul(a, b uint64) uint64 {

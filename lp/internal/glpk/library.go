@@ -110,6 +110,8 @@ func bind(path string) (*Library, error) {
 }
 
 // simplexParams is glp_smcp.
+//
+//nolint:unused // the fields fix the layout
 type simplexParams struct {
 	msgLev, meth, pricing, rTest          int32
 	tolBnd, tolDj, tolPiv, objLL, objUL   float64
@@ -119,6 +121,8 @@ type simplexParams struct {
 }
 
 // branchParams is glp_iocp.
+//
+//nolint:unused // the fields fix the layout
 type branchParams struct {
 	msgLev, brTech, btTech int32
 	tolInt, tolObj         float64
