@@ -1,0 +1,165 @@
+// Package paper reproduces "Optimistic Mirror Descent Either Converges to Nash
+// or to Strong Coarse Correlated Equilibria in Bimatrix Games" (Anagnostides,
+// Farina, Panageas and Sandholm, arXiv 2203.12074).
+//
+// [Reproduce] recomputes each number that the paper prints, checks each claim,
+// and keeps the data of the figures. It needs no GLPK and no files.
+package paper
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/history"
+	"github.com/omd/omd/verify"
+)
+
+// Options adjust a reproduction. The zero value is the whole of it.
+type Options struct {
+	// Quick leaves out the long run of negative-regret and most of Goofspiel's
+	// nudges. The two results that need them are Skipped.
+	Quick bool
+	// Mutation names one of verify.Mutations to plant in the runs of OGD, to show
+	// that the verdicts can fail.
+	Mutation string
+	// Progress is told the finished part of the longest run, from 0 to 1.
+	Progress func(done float64)
+}
+
+// Check refuses a mutation that does not exist.
+func (o Options) Check() (err error) {
+	if o.Mutation != "" {
+		_, err = verify.LookupMutation(o.Mutation)
+	}
+	return err
+}
+
+// Reproduction holds the verdicts, and the data behind them.
+type Reproduction struct {
+	Results []Result
+
+	Example   Example
+	Trees     []Run // Liar's Dice, Sheriff, Battleship and Goofspiel
+	Goofspiel Spread
+	Evidence  []Evidence // by claim
+	// Records are the verdicts on the tightest runs known, from search.Records.
+	Records verify.Verdicts
+
+	NeededG      verify.NeededG
+	ThreePlayers verify.ThreeRegrets
+}
+
+// With returns the results that have this status.
+func (r *Reproduction) With(status Status) []Result {
+	return slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return result.Status != status })
+}
+
+// In returns the results of one section.
+func (r *Reproduction) In(section Section) []Result {
+	return slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return result.Section != section })
+}
+
+// Failed reports whether any statement fails.
+func (r *Reproduction) Failed() bool { return len(r.With(Fails)) > 0 }
+
+// Get returns the result with this id, or one with an empty Status.
+func (r *Reproduction) Get(id string) Result {
+	if i := slices.IndexFunc(r.Results, func(result Result) bool { return result.ID == id }); i >= 0 {
+		return r.Results[i]
+	}
+	return Result{}
+}
+
+// Summary counts the verdicts, in a sentence.
+func (r *Reproduction) Summary() string {
+	count := func(s Status) int { return len(r.With(s)) }
+	text := fmt.Sprintf("%d statements: %d match, %d hold, %d are off in the paper's last digit, %d fail",
+		len(r.Results), count(Matches), count(Holds), count(LastDigit), count(Fails))
+	if skipped := count(Skipped); skipped > 0 {
+		text += fmt.Sprintf(", %d were skipped", skipped)
+	}
+	return text + "."
+}
+
+// Run is one verified run, with its course.
+type Run struct {
+	Name string
+	*verify.Report
+	History *history.History
+}
+
+// lab is a reproduction under way.
+type lab struct {
+	Options
+	Reproduction
+}
+
+// Reproduce runs the paper's experiments and checks its claims, on two cores if
+// there are two. A statement that fails is a Result, not an error.
+func Reproduce(ctx context.Context, options Options) (*Reproduction, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	l := &lab{Options: options}
+	group, beside := errgroup.WithContext(ctx)
+	var long []Run
+	if !l.Quick {
+		group.Go(func() error {
+			run, err := l.longRun(beside)
+			long = []Run{run}
+			return err
+		})
+	}
+	results := map[Section][]Result{}
+	group.Go(func() (err error) {
+		for _, part := range []struct {
+			section Section
+			run     func(context.Context) ([]Result, error)
+		}{{Equilibria, l.equilibria}, {Dynamics, l.dynamics}, {Benchmarks, l.benchmarks}, {Limits, l.limits}} {
+			if results[part.section], err = part.run(beside); err != nil {
+				return err
+			}
+		}
+		return l.replayRecords(beside)
+	})
+	err := group.Wait()
+	if err == nil {
+		results[Claims], err = l.claims(ctx, long)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, section := range Sections {
+		for _, r := range results[section] {
+			r.Section = section
+			l.Results = append(l.Results, r)
+		}
+	}
+	return &l.Reproduction, nil
+}
+
+// verified plays a game, checks every claim along the way, and records the run.
+func (l *lab) verified(ctx context.Context, name string, g *game.Game, c core.Config, steps int64, observers ...core.Observer) (Run, error) {
+	h := history.New(g)
+	report, err := verify.Run(ctx, g, c, steps, verify.Options{Mutation: l.Mutation}, append(observers, h)...)
+	return Run{name, report, h}, err
+}
+
+// play is core.Play with the planted bug, if there is one.
+func (l *lab) play(ctx context.Context, g *game.Game, c core.Config, steps int64, observers ...core.Observer) (core.Result, error) {
+	if l.Mutation != "" {
+		mutation, err := verify.LookupMutation(l.Mutation)
+		if err == nil {
+			c.Algorithm, err = mutation.Algorithm(g, c.Algorithm)
+		}
+		if err != nil {
+			return core.Result{}, err
+		}
+	}
+	return core.Play(ctx, g, c, steps, observers...)
+}
