@@ -14,6 +14,7 @@ import (
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		// omd paper
+		a.paperCommand(),
 
 		// omd game, omd run
 		a.gameCommand(),

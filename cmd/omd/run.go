@@ -15,6 +15,7 @@ type runOptions struct {
 	game  gameFlags
 	run   runFlags
 	joint bool
+	plot  plotFlag
 
 	trace      string
 	traceEvery int64
@@ -32,12 +33,14 @@ regrets and equilibrium gaps. A CCE gap of −ε means that the average play is 
 ` + gameHelp,
 		Example: `  omd run example --eta 0.1 --steps 1000 --joint
   omd run shapley --start first --steps 2e8 --trace trace.csv
+  omd run sheriff --plot run.pdf --plot run.csv
   omd run goofspiel --steps 5000 --nudge 1e-16 --seed 1
   omd run A.npy B.npy --json`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runGame(cmd, args, &o) },
 	}
 	o.game.register(cmd)
 	o.run.register(cmd)
+	o.plot.register(cmd, "the gaps and regrets")
 	cmd.Flags().BoolVar(&o.joint, "joint", false, "also report the average joint distribution")
 	cmd.Flags().StringVar(&o.trace, "trace", "", "write gaps, regrets and payoffs along the run to `FILE.csv`")
 	cmd.Flags().Var((*countValue)(&o.traceEvery), "trace-every", "steps between rows of the trace (default: 1, then ten times more from each power of ten past 10⁴)")
@@ -54,7 +57,10 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 	if err != nil {
 		return err
 	}
-	var observers []core.Observer
+	if err := o.plot.open(a); err != nil {
+		return err
+	}
+	observers := o.plot.observers(g)
 	var joint *core.Joint
 	if o.joint {
 		if joint, err = core.NewJoint(g); err != nil {
@@ -80,6 +86,9 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 		return err
 	}
 	if err := finishTrace(); err != nil {
+		return err
+	}
+	if err := o.plot.writeRun(run.Setup()); err != nil {
 		return err
 	}
 	summary := summarize(g, run.Setup().Algorithm.Name, run.Result(), stopped != nil)

@@ -24,6 +24,7 @@ type sweepOptions struct {
 	learners learnerList
 	plan     sweep.Plan
 	out      string
+	plot     plotFlag
 	threads  uint16
 }
 
@@ -40,7 +41,7 @@ GAMES is a random family with --count games, an .npz whose A and B are stacks
 starts. Each is played by every --learner at every --eta.
 
 To resume after Ctrl-C or a kill, run the same command again.`,
-		Example: `  omd sweep random:rows=10,cols=10 --count 1e5 --steps 1e4 --out random.csv
+		Example: `  omd sweep random:rows=10,cols=10 --count 1e5 --steps 1e4 --out random.csv --plot random.pdf
   omd sweep games.npz --learner ogd,omwu --verify --out mine.csv
   omd sweep goofspiel --count 40 --nudge 1e-16 --steps 5000 --out nudges.csv
   omd sweep example --eta 0.01:1:50 --out etas.csv
@@ -50,6 +51,7 @@ To resume after Ctrl-C or a kill, run the same command again.`,
 	}
 	o.game.register(cmd)
 	o.run.register(cmd)
+	o.plot.register(cmd, "the shares")
 	flags := cmd.Flags()
 	eta, learner := flags.Lookup("eta"), flags.Lookup("learner")
 	eta.Value, eta.Usage = (*etaList)(&o.plan.Etas), "step sizes: 0.1,0.2 or FROM:TO:N, spaced geometrically (default: each game's own)"
@@ -76,6 +78,9 @@ func (a *app) runSweep(cmd *cobra.Command, args []string, o *sweepOptions) error
 	if err := a.reserveOutput(o.out); err != nil {
 		return err
 	}
+	if err := o.plot.open(a); err != nil {
+		return err
+	}
 	const ticks = 1_000_000
 	bar := a.newProgress("sweeping", ticks)
 	o.plan.Progress = func(done float64) { bar.set(int64(done * ticks)) }
@@ -84,7 +89,7 @@ func (a *app) runSweep(cmd *cobra.Command, args []string, o *sweepOptions) error
 	if summary == nil || stopped != nil && !errors.Is(stopped, context.Canceled) {
 		return stopped
 	}
-	return cmp.Or(a.printSweep(cmd, summary, o.out), stopped, violations(summary))
+	return cmp.Or(o.plot.writeSweep(summary), a.printSweep(cmd, summary, o.out), stopped, violations(summary))
 }
 
 // completePlan sets the fields of the plan that are not flags of their own.
@@ -193,22 +198,25 @@ func (a *app) mergeCommand() *cobra.Command {
 }
 
 func (a *app) sweepSummaryCommand() *cobra.Command {
-	return &cobra.Command{
+	var plot plotFlag
+	cmd := &cobra.Command{
 		Use:     "summary FILE.csv",
 		Short:   "Sum up a sweep's file, finished or not",
 		Example: "  omd sweep summary random.csv --json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.addInput(args[0]); err != nil {
+			if err := cmp.Or(a.addInput(args[0]), plot.open(a)); err != nil {
 				return err
 			}
 			summary, err := sweep.Summarize(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			return cmp.Or(a.printSweep(cmd, summary, args[0]), violations(summary))
+			return cmp.Or(plot.writeSweep(summary), a.printSweep(cmd, summary, args[0]), violations(summary))
 		},
 	}
+	plot.register(cmd, "the shares")
+	return cmd
 }
 
 func violations(s *sweep.Summary) error {

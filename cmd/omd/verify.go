@@ -20,6 +20,7 @@ type verifyOptions struct {
 	claims, overrides []string
 	mutation          string
 	noLP              bool
+	report            reportFlag
 	witness           string
 }
 
@@ -42,7 +43,7 @@ played so far.
 
 ` + gameHelp,
 		Example: `  omd verify example --eta 0.1
-  omd verify A.npy B.npy --learner omwu --steps 1e5
+  omd verify A.npy B.npy --learner omwu --steps 1e5 --report report.html
   omd verify example --eta 0.1 --mutation no-optimism
   omd verify example --eta 0.1 --claims stability --set stability.factor=0.5
   omd verify shapley --start first --eta 0.0058 --steps 2e8`,
@@ -50,6 +51,7 @@ played so far.
 	}
 	o.game.register(cmd)
 	o.run.register(cmd)
+	o.report.register(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.claims, "claims", nil, "check only the claims with these `ids`")
 	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `CLAIM.NAME=VALUE`")
@@ -90,6 +92,9 @@ func (o *verifyOptions) chosenClaims() (claims []verify.Claim, err error) {
 }
 
 func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) error {
+	if err := o.report.open(a); err != nil {
+		return err
+	}
 	if cmd.Flags().Changed("witness") {
 		return a.verifyWitness(cmd, args, o)
 	}
@@ -98,6 +103,7 @@ func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) er
 	if err != nil {
 		return err
 	}
+	o.report.claims = claims
 	g, err := a.loadGame(ctx, args, o.game)
 	if err != nil {
 		return err
@@ -108,10 +114,10 @@ func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) er
 	}
 	bar := a.newProgress("verifying", o.run.steps)
 	report, err := verify.Run(ctx, g, config, o.run.steps, verify.Options{Claims: claims, Mutation: o.mutation},
-		core.ObserverFunc(func(b *core.Block) error {
+		append(o.report.observers(g), core.ObserverFunc(func(b *core.Block) error {
 			bar.set(b.Before + int64(b.Steps))
 			return nil
-		}))
+		}))...)
 	bar.close()
 	if err != nil && !errors.Is(err, context.Canceled) {
 		return err
@@ -134,6 +140,9 @@ func (a *app) finishVerify(cmd *cobra.Command, o *verifyOptions, report *verify.
 	if !o.noLP {
 		comparison := verify.CrossCheck(cmd.Context(), report)
 		s.Checks, s.Comparison = comparison.Checks, &comparison
+	}
+	if err := o.report.write(cmd.Context(), a, report, s.Comparison); err != nil {
+		return err
 	}
 	if err := a.printVerify(cmd, run, s); err != nil {
 		return err

@@ -83,6 +83,7 @@ func (a *app) verifyWitness(cmd *cobra.Command, args []string, o *verifyOptions)
 	if err != nil {
 		return err
 	}
+	o.report.claims = claims
 	report, stopped := w.Replay(cmd.Context(), algorithm, claims...)
 	if report == nil || stopped != nil && !errors.Is(stopped, context.Canceled) {
 		return fmt.Errorf("%s: %w", o.witness, stopped)
@@ -102,6 +103,9 @@ func (a *app) verifyWitness(cmd *cobra.Command, args []string, o *verifyOptions)
 	}
 	if w.SelfPlay() {
 		return a.finishVerify(cmd, o, report, stopped != nil)
+	}
+	if err := o.report.write(cmd.Context(), a, report, nil); err != nil {
+		return err
 	}
 	return a.finishAdversary(cmd, s, report.Claims)
 }

@@ -1,0 +1,101 @@
+// Package figure builds the figures of a run, a verification, a sweep and the
+// paper. Each is a [chart.Figure], whose Write method makes the file.
+package figure
+
+import (
+	"fmt"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/omd/omd/cmd/omd/chart"
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/history"
+)
+
+const rowHeight = 2.2 * vg.Inch
+
+// A quantity looks the same in every figure.
+var (
+	nashStyle    = chart.Style{Colour: chart.Green}
+	averageStyle = chart.Style{Colour: chart.Black, Dashed: true}
+	cceStyle     = chart.Style{Colour: chart.Purple}
+	playerStyles = [2]chart.Style{{Colour: chart.Blue}, {Colour: chart.Vermilion, Dashed: true}}
+)
+
+var (
+	stepAxis    = chart.Axis{Label: "step t", Key: "step", Include: []float64{0}, Tight: true}
+	logStepAxis = chart.Axis{Label: "step t", Key: "step", Scale: chart.Log, Tight: true}
+	regretAxis  = chart.Axis{Label: "total regret", Key: "regret"}
+	zero        = []chart.Guide{{At: 0}}
+)
+
+// rounding returns the size of a gap that is only rounding error.
+func rounding(g *game.Game) float64 {
+	if size := max(g.Largest(game.X), g.Largest(game.Y)); size > 0 {
+		return 1e-15 * size
+	}
+	return 1e-15
+}
+
+func nashAxis(g *game.Game) chart.Axis {
+	return chart.Axis{Label: "Nash gap", Key: "nash_gap", Scale: chart.Log, Floor: rounding(g)}
+}
+
+func cceAxis(g *game.Game) chart.Axis {
+	return chart.Axis{Label: "CCE gap", Key: "cce_gap", Scale: chart.SignedLog, Floor: rounding(g)}
+}
+
+func steps(h *history.History) []float64 {
+	all := make([]float64, len(h.Steps))
+	for k, step := range h.Steps {
+		all[k] = float64(step)
+	}
+	return all
+}
+
+// curve makes a line of one of a history's curves. Its name is its legend.
+func curve(name string, style chart.Style, h *history.History, c history.Curve) chart.Series {
+	s := chart.Series{Name: name, Legend: name, Style: style, X: steps(h), Y: c.Last}
+	if n := len(h.Steps); n > 0 && h.Steps[n-1] > int64(n) {
+		s.Low, s.High = c.Low, c.High
+	}
+	return s
+}
+
+func playerName(g *game.Game, p game.Player) string {
+	if g.Names[p] != "" {
+		return g.Names[p]
+	}
+	return p.String()
+}
+
+// Run shows the course of a run: its Nash gaps, its CCE gap and its regrets.
+func Run(setup core.Setup, h *history.History) *chart.Figure {
+	g := h.Game
+	var regrets []chart.Series
+	for _, p := range game.Players {
+		s := curve(playerName(g, p), playerStyles[p], h, h.Regret[p])
+		if g.Names[game.X] == g.Names[game.Y] {
+			s.Name, s.Legend = p.String(), p.String()
+		}
+		regrets = append(regrets, s)
+	}
+	heading := fmt.Sprintf("%s, η = %.4g", setup.Algorithm.Name, setup.Seats[game.X].Eta)
+	if g.Title != "" {
+		heading = fmt.Sprintf("%.70s (%s)", g.Title, heading)
+	}
+	return &chart.Figure{
+		Name: "run", Heading: heading, Width: chart.FullWidth, RowHeight: rowHeight, Columns: 3,
+		Caption: "The Nash gap of the last iterate and of the averaged strategies, the CCE gap of the average play, and each player's regret. " +
+			"Below zero, the average play is a strong CCE; that axis is linear close to zero and logarithmic beyond. " +
+			"Where a curve swings faster than the page can show, it is drawn as the band that it covers.",
+		Panels: []chart.Panel{
+			{X: logStepAxis, Y: nashAxis(g), Series: []chart.Series{
+				curve("last iterate", nashStyle, h, h.NashGap), curve("averaged strategies", averageStyle, h, h.AverageNashGap),
+			}},
+			{X: logStepAxis, Y: cceAxis(g), Guides: zero, Series: []chart.Series{curve("average play", cceStyle, h, h.CCEGap)}},
+			{X: stepAxis, Y: regretAxis, Guides: zero, Series: regrets},
+		},
+	}
+}
