@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -36,10 +37,13 @@ func Against(seat core.Seat, algorithm core.Algorithm, utilities [][]float64, op
 	if err != nil {
 		return nil, err
 	}
-	if err := v.Observe(playAgainst(learner, seat.Start, utilities)); err != nil {
+	run := playAgainst(learner, seat.Start, utilities)
+	if err := v.Observe(run); err != nil {
 		return nil, err
 	}
-	return v.Verdicts(), nil
+	verdicts := v.Verdicts()
+	source := func(_ context.Context, _ int64, observer core.Observer) error { return observer.Observe(run) }
+	return verdicts, v.recheck(context.Background(), verdicts, source, algorithm.IsOGD())
 }
 
 // playAgainst returns the whole run as player 1's part of a block.

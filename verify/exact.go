@@ -2,19 +2,20 @@ package verify
 
 import (
 	"math"
+	"slices"
 
 	"github.com/omd/omd/core"
+	"github.com/omd/omd/verify/internal/precise"
 )
 
-// Measurement is one player's step t of a run that was played and measured in
-// higher precision, with each number then rounded once, in the user's units.
-// The fields are those of [Side].
-type Measurement struct {
-	Move, Lead, Lag, SecondaryMove, Gap                     float64
-	Regret, Sigma, PathLength, SquaredPathLength, Variation float64
-	// UtilityNorm is the largest ‖u‖* from step 0 to t. Only trees need it.
-	UtilityNorm float64
-}
+// Measurement is one player's step t of a run that was measured in higher
+// precision, with each number then rounded once, in the user's units. Its fields
+// are named as the methods of [Side].
+type Measurement = precise.Measurement
+
+// exactPrecision stands for the spacing of numbers in the error model of an
+// exact replay, whose iterates are in truth closer than that to OGD's.
+const exactPrecision = 0x1p-150
 
 // ExactVerifier judges claims on Measurements. It runs the same checks as a
 // Verifier, with tolerances of a few units in the last place of each side.
@@ -23,40 +24,63 @@ type ExactVerifier struct {
 	worstGap [2]float64
 }
 
-// NewExact returns a verifier for a run from the set-up's starts. The claims
-// that audit iterates and not measurements, update and cce-regret, are
-// inapplicable. Nil claims are the paper's.
+// NewExact returns a verifier for a run from the set-up's starts, played with at
+// least 150 bits. The claims that audit iterates and not measurements, update
+// and cce-regret, are inapplicable. Nil claims are the paper's.
 func NewExact(setup core.Setup, claims []Claim) (*ExactVerifier, error) {
 	v, err := New(setup, Options{Claims: claims})
 	if err != nil {
 		return nil, err
 	}
-	v.exact = true
-	for i := range v.tallies {
-		if v.tallies[i].claim.audits != 0 {
-			v.tallies[i].inapplicable = "it is about iterates, and only measurements were given"
+	return v.exactFrom(v.options.Claims, [2][]float64{setup.Seats[0].Start, setup.Seats[1].Start}), nil
+}
+
+// sibling returns a verifier at step 0 for the same players, and other claims.
+func (v *Verifier) sibling(claims []Claim, exact bool) *Verifier {
+	w := &Verifier{game: v.game, setup: v.setup, options: v.options, players: slices.Clone(v.players), exact: exact}
+	w.options.Claims = claims
+	_ = w.prepare() // it accepted v's options
+	return w
+}
+
+// exactFrom returns a verifier for an exact run of v's players from the starts.
+func (v *Verifier) exactFrom(claims []Claim, starts [2][]float64) *ExactVerifier {
+	w := v.sibling(claims, true)
+	for i := range w.tallies {
+		if w.tallies[i].claim.audits != 0 {
+			w.tallies[i].inapplicable = "it is about iterates, and only measurements were given"
 		}
 	}
-	for p := range v.players {
-		player := &v.players[p]
-		player.hasSecondary = true
-		player.reach = within(player.Regularizer.Range(player.Start), v.reachError(player, player.Start))
+	for p := range w.players {
+		player := &w.players[p]
+		player.hasSecondary, player.startOffset = true, 0
+		player.reach = within(player.Regularizer.Range(starts[p]), w.reachError(player, starts[p]))
 	}
-	v.assign()
-	return &ExactVerifier{v: v}, nil
+	w.assign()
+	return &ExactVerifier{v: w}
+}
+
+// remeasuring returns a verifier for v's own iterates, measured precisely. It
+// keeps v's allowance for the rounding that went into them.
+func (v *Verifier) remeasuring(claims []Claim) *ExactVerifier {
+	w := v.sibling(claims, false)
+	w.errorsGrow = v.errorsGrow
+	w.assign()
+	return &ExactVerifier{v: w}
 }
 
 // Add takes in the next step, from step 1, by player.
 func (e *ExactVerifier) Add(step [2]Measurement) {
 	e.v.reserve(1)
 	var rows [2][]row
-	for p, m := range step {
+	for p, m := range step[:len(e.v.players)] {
 		e.worstGap[p] = math.Max(e.worstGap[p], m.Gap)
 		rows[p] = e.v.sheets[p].extend(1)
 		rows[p][0] = row{
 			colMove: square(m.Move), colLead: square(m.Lead), colLag: square(m.Lag), colSecondaryMove: square(m.SecondaryMove),
 			colGap: m.Gap, colRegret: m.Regret, colSigma: m.Sigma, colPath: m.PathLength, colSquaredPath: m.SquaredPathLength,
 			colVariation: m.Variation, colTopUtility: square(m.UtilityNorm), colWorstGap: e.worstGap[p],
+			colInfeasible: m.Infeasibility, colPlayedResidual: m.PlayedResidual, colSecondaryResidual: m.SecondaryResidual,
 		}
 	}
 	e.v.enter(rows)

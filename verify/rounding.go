@@ -13,7 +13,8 @@ import (
 
 // InputError bounds how far player p's iterates at step t, as given, are from
 // those that the learner held, in the norm of its regularizer. It must not
-// decrease with t. A secondary sequence that the verifier rebuilds needs none.
+// decrease with t. For a secondary sequence that the verifier rebuilds, give
+// only what the error of x⁰ can become, if that is more than the error of x.
 type InputError func(p game.Player, t int64) (played, secondary float64)
 
 const (
@@ -96,7 +97,12 @@ func longestSum(s *game.Space) float64 {
 	return float64(1 + deepest[0] + children[0])
 }
 
-func (v *Verifier) precision() float64 { return cmp.Or(v.options.Precision, ulp) }
+func (v *Verifier) precision() float64 {
+	if v.exact {
+		return exactPrecision
+	}
+	return cmp.Or(v.options.Precision, ulp)
+}
 
 // inputErrors returns the errors of a player's iterates as given, and of the
 // utility that the verifier computes from the opponent's.
@@ -110,7 +116,7 @@ func (v *Verifier) inputErrors(p *player, t int64) (played, secondary, utility f
 		}
 	}
 	if p.rebuilt {
-		secondary = played + float64(t)*(2*v.stepErrors[v.seatOf(p)].primal+p.Eta*utility)
+		secondary = max(played, secondary) + float64(t)*(2*v.stepErrors[v.seatOf(p)].primal+p.Eta*utility)
 	}
 	return played, secondary, utility
 }
@@ -118,9 +124,6 @@ func (v *Verifier) inputErrors(p *player, t int64) (played, secondary, utility f
 func (v *Verifier) seatOf(p *player) int { return min(int(p.Player), len(v.players)-1) }
 
 func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
-	if v.exact {
-		return e
-	}
 	p, own := &v.players[seat], &v.stepErrors[seat]
 	played, secondary, utility := v.inputErrors(p, t)
 	given, size := max(played, secondary), p.utilities.absolute
@@ -131,8 +134,12 @@ func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
 	e.move, e.secondary = 3*step+2*played, 3*step+2*given
 	e.gap = p.diameter*utility + size*(own.primal+played)
 	e.relative = float64(window+p.Set.Dim) * ulp
+	summing := e.relative
+	if v.exact {
+		e.relative, summing = ulp, 0
+	}
 	// An inexact step is an exact one for a utility that is off by dual/η.
-	e.regret = e.gap + 2*p.diameter*own.dual/p.Eta + e.relative*p.radius*size
+	e.regret = e.gap + 2*p.diameter*own.dual/p.Eta + summing*p.radius*size
 	e.regretGrowth = p.diameter * own.growth / p.Eta
 
 	e.infeasible = own.ones * (own.primal + given)

@@ -20,7 +20,7 @@ type Report struct {
 
 // Run plays the game and judges the claims at every step. If the context ends
 // or an observer fails, it returns the error beside the report of the steps
-// played.
+// played. To [Recheck] a verdict it plays the run again, without the observers.
 func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options Options, observers ...core.Observer) (*Report, error) {
 	var mutation Mutation
 	if options.Mutation != "" {
@@ -47,7 +47,14 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 	if mutation.report != nil {
 		mutation.report(&result)
 	}
-	return v.Report(result), err
+	report := v.Report(result)
+	if err == nil {
+		err = v.recheck(ctx, report.Claims, func(ctx context.Context, steps int64, observer core.Observer) error {
+			_, err := core.Play(ctx, g, c, steps, observer)
+			return err
+		}, c.Algorithm.IsOGD())
+	}
+	return report, err
 }
 
 // Report returns the verdicts on a run that the verifier has observed to its

@@ -54,6 +54,8 @@ type Verdict struct {
 	// Unmet lists why the last step of a vacuous run did not count.
 	Unmet  []Unmet
 	Remedy *Remedy
+	// Recheck is set if the verdict was reached again in high precision.
+	Recheck *Recheck
 }
 
 // Unmet is a hypothesis that failed, with its sides in normalized units.
@@ -100,6 +102,13 @@ func (v Verdict) String() string {
 
 // Detail says in words what lies behind the status.
 func (v Verdict) Detail() string {
+	if v.Recheck != nil {
+		return v.finding() + "; " + v.Recheck.describe(v.Status)
+	}
+	return v.finding()
+}
+
+func (v Verdict) finding() string {
 	where := fmt.Sprintf("at step %d", v.Step)
 	if v.Player != 0 {
 		where += fmt.Sprintf(", player %d", v.Player)
@@ -116,7 +125,11 @@ func (v Verdict) Detail() string {
 		if v.Branch != "" {
 			where += ", neither branch"
 		}
-		return fmt.Sprintf("%s: %.9g %s %.9g (tolerance %.2g)", where, v.Left, relation, v.Right, v.Tolerance)
+		digits := 9
+		if math.Abs(v.Left-v.Right) < 1e-7*math.Abs(v.Right) {
+			digits = 17
+		}
+		return fmt.Sprintf("%s: %.*g %s %.*g (tolerance %.2g)", where, digits, v.Left, relation, digits, v.Right, v.Tolerance)
 	case v.Status == Inconclusive && v.Step > 0:
 		return fmt.Sprintf("%s: %.3g against %.3g, but the tolerance is %.2g", where, v.Left, v.Right, v.Tolerance)
 	case v.Remedy != nil:
@@ -175,9 +188,10 @@ func (v Verdict) MarshalJSON() ([]byte, error) {
 		Best      *float64 `json:"best,omitempty"`
 		Reason    string   `json:"reason,omitempty"`
 		Remedy    *Remedy  `json:"remedy,omitempty"`
+		Recheck   *Recheck `json:"recheck,omitempty"`
 	}{
 		v.ID, v.Status, finite(v.Tightness), step, v.Player, v.Part, finite(v.Left), finite(v.Right), finite(v.Tolerance),
-		finite(v.Residual), finite(v.Promised), finite(v.Achieved), v.Branch, finite(v.Best), v.Reason, v.Remedy,
+		finite(v.Residual), finite(v.Promised), finite(v.Achieved), v.Branch, finite(v.Best), v.Reason, v.Remedy, v.Recheck,
 	})
 }
 

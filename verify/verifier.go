@@ -22,6 +22,8 @@ type Options struct {
 	Precision float64
 	// Mutation names a bug for [Run] to plant. See [Mutations].
 	Mutation string
+	// SkipRecheck leaves verdicts as float64 found them. See [Recheck].
+	SkipRecheck bool
 }
 
 // Verifier judges claims on the blocks that it observes, from any source. It

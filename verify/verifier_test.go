@@ -240,7 +240,7 @@ func TestRoundedIterates(t *testing.T) {
 }
 
 func TestTinyStepIsInconclusive(t *testing.T) {
-	got := verdicts(t, catalog.Example(), core.Config{Eta: 1e-17}, 100)
+	got := must(verify.Run(t.Context(), catalog.Example(), core.Config{Eta: 1e-17}, 100, verify.Options{SkipRecheck: true})).Claims
 	wantStatus(t, got, verify.Inconclusive, "update", "step-size", "stability", "fixed-point")
 	for _, eta := range []float64{core.MinEta, 1e-17, 1e17, core.MaxEta} {
 		for _, name := range []string{"ogd", "weighted", "smooth-entropy", "omwu"} {
