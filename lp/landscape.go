@@ -183,7 +183,7 @@ func (s *survey) band(ctx context.Context, lib *glpk.Library, first int) (residu
 		return err
 	}
 	if lib == nil {
-		simplex := exact.New(&program, program.Start)
+		simplex := exact.New(&program, sift.Guess(ctx, &program))
 		for _, at := range route {
 			if err := prove(simplex, at); err != nil {
 				return 0, err

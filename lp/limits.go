@@ -19,13 +19,14 @@ const maxExactCells = 200 * 200
 // about nm(n + m) coefficients. These limits count them.
 const (
 	directCCE = 200_000 // 46×46: exact up to here, and by marginals above
+	lazyCE    = 3_456   // 12×12: above this, GLPK gets rows and columns as it needs them
 	exactCE   = 54_000  // 30×30
 )
 
 var (
-	smallCCELimit  = limit{embedded: directCCE, quickEmbedded: 8_192, glpk: directCCE, quickGLPK: directCCE}
+	smallCCELimit  = limit{embedded: directCCE, quickEmbedded: directCCE, glpk: directCCE, quickGLPK: directCCE}
 	largeCCELimit  = limit{glpk: MaxCells, quickGLPK: 100 * 100} // in cells
-	ceLimit        = limit{embedded: 3_456, quickEmbedded: 686, glpk: 2_000_000, quickGLPK: 8_192}
+	ceLimit        = limit{embedded: 16_000, quickEmbedded: 3_456, glpk: 2_000_000, quickGLPK: 8_192}
 	landscapeLimit = limit{embedded: 3_456, quickEmbedded: 128, glpk: 2_000_000, quickGLPK: 250}
 
 	// In actions or sequences of both players: exact up to the embedded limit.
@@ -92,7 +93,7 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 const quickLeaves = 10_000
 
 // enumerationLimit bounds the search for all equilibria: before it starts, to the
-// shapes that can have no more bases than a square one, and then by what it meets.
+// shapes that can take no more work than a square one, and then by what it meets.
 type enumerationLimit struct {
 	square            float64
 	bases, equilibria int
@@ -103,7 +104,7 @@ func (o Options) admitEnumeration(g *game.Game) (enumerationLimit, error) {
 	if o.Quick {
 		l = enumerationLimit{square: 14, bases: 100_000, equilibria: 5_000}
 	}
-	if n, m := normalDims(g); n+m > polytope.MaxLabels || polytope.MostBases(n, m) > polytope.MostBases(l.square, l.square) {
+	if n, m := normalDims(g); n+m > polytope.MaxLabels || polytope.MostWork(n, m) > polytope.MostWork(l.square, l.square) {
 		return l, fmt.Errorf("%w to list its Nash equilibria: it has %.8g×%.8g %s, and the limit is %g×%g, or more if one side is shorter",
 			ErrTooLarge, n, m, actionsUnit(g), l.square, l.square)
 	}

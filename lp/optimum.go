@@ -69,13 +69,13 @@ func inconclusive(err error) bool {
 	return errors.Is(err, glpk.ErrInfeasible) || errors.Is(err, glpk.ErrGaveUp)
 }
 
-// startingBasis returns the basis on which GLPK ends, right or wrong, or the
-// program's own if lib is nil.
+// startingBasis returns the basis on which GLPK ends, right or wrong, or a
+// guess if lib is nil.
 func startingBasis(ctx context.Context, lib *glpk.Library, p *linear.Program) (linear.Basis, error) {
-	basis := p.Start
 	if lib == nil {
-		return basis, nil
+		return sift.Guess(ctx, p), ctx.Err()
 	}
+	basis := p.Start
 	// Whatever goes wrong in GLPK, even a fatal error, only costs a good start.
 	_ = sift.With(ctx, lib, p, func(m *sift.Model) error {
 		err := m.Solve()

@@ -180,8 +180,9 @@ func (d *dictionary) before(r, s, c int) bool {
 	return order < 0
 }
 
-// strategy returns the point of a settled dictionary, scaled to sum to 1.
+// strategy returns the present point, scaled to sum to 1.
 func (d *dictionary) strategy() linear.Vector {
+	d.settle()
 	z := linear.Zeros(len(d.nonbasic), new(big.Int).Abs(d.at(len(d.basic), len(d.nonbasic))))
 	for r, v := range d.basic {
 		if v < len(z.Num) {

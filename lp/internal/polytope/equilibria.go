@@ -2,6 +2,7 @@ package polytope
 
 import (
 	"context"
+	"math"
 	"math/big"
 	"slices"
 
@@ -16,11 +17,14 @@ type Game [2]*polytope
 
 type polytope struct {
 	rows  [][]big.Int // the opponent's payoffs, by the opponent's action
-	first int         // the label of coordinate 0
+	label []int       // by variable
+	// all is every label of the game, and absent those of the coordinates that a
+	// face leaves out.
+	all, absent labels
 }
 
-// New returns the polytopes of an n×m game. The payoff is what a player, 0 or 1,
-// earns from an own action against the other's.
+// New returns the polytopes of an n×m game, where n + m is at most MaxLabels. The
+// payoff is what a player, 0 or 1, earns from an own action against the other's.
 func New(n, m int, payoff func(player, own, other int) *big.Int) Game {
 	var g Game
 	dims := [2]int{n, m}
@@ -49,37 +53,55 @@ func New(n, m int, payoff func(player, own, other int) *big.Int) Game {
 				row[k].Add(&row[k], big.NewInt(1))
 			}
 		}
-		g[1-player] = &polytope{rows, (1 - player) * n}
+		p := &polytope{rows: rows}
+		for v := range n + m {
+			p.label = append(p.label, (v+(1-player)*n)%(n+m))
+			p.all.add(v)
+		}
+		g[1-player] = p
 	}
 	return g
 }
 
-func (p *polytope) labelCount() int { return len(p.rows) + len(p.rows[0]) }
-
-func (p *polytope) label(variable int) int { return (variable + p.first) % p.labelCount() }
-
-// strategy pivots from the origin to a vertex's basis.
-func (p *polytope) strategy(v vertex) linear.Vector {
-	d := origin(p.rows)
-	for c := range d.nonbasic {
-		for r := 0; !v.nonbasic.has(p.label(d.nonbasic[c])); r++ {
-			if v.nonbasic.has(p.label(d.basic[r])) && d.sign(r, c) != 0 {
-				d = d.pivot(r, c)
-			}
-		}
-	}
-	return d.strategy()
+// mostBases bounds the bases of a polytope in dim dimensions with dim + others
+// facets, by McMullen's upper bound theorem.
+func mostBases(dim, others float64) float64 {
+	half := math.Floor(dim / 2)
+	return combin.GeneralizedBinomial(others+half, half) + combin.GeneralizedBinomial(others+dim-half-1, dim-half-1)
 }
 
-// MostBases bounds the bases that enumerating an n×m game visits, by McMullen's
-// upper bound theorem.
-func MostBases(n, m float64) float64 {
-	most := func(dim float64) float64 {
-		half := float64(int(dim) / 2)
-		rest := dim - half
-		return combin.GeneralizedBinomial(n+m-rest, half) + combin.GeneralizedBinomial(n+m-half-1, rest-1)
+// faceCost is about how many bases of a walk one look at a face is worth.
+const faceCost = 10
+
+func lopsided(short, long float64) bool {
+	return faceCost*mostBases(short, long) < mostBases(long, short)
+}
+
+// MostWork bounds the work of enumerating a nondegenerate n×m game, in bases.
+func MostWork(n, m float64) float64 {
+	short, long := mostBases(min(n, m), max(n, m)), mostBases(max(n, m), min(n, m))
+	return short + min(long, faceCost*short)
+}
+
+// candidates lists vertices of both polytopes that include every equilibrium's.
+func (g Game) candidates(ctx context.Context, budget int) (vertices [2][]vertex, err error) {
+	for player, p := range g {
+		if lopsided(float64(len(p.rows[0])), float64(len(p.rows))) {
+			if vertices[player], err = p.vertices(ctx, budget); err == nil {
+				vertices[1-player], err = g[1-player].partners(ctx, vertices[player], budget)
+			}
+			return vertices, err
+		}
 	}
-	return most(n) + most(m)
+	group, ctx := errgroup.WithContext(ctx)
+	for player, p := range g {
+		group.Go(func() (err error) {
+			vertices[player], err = p.vertices(ctx, budget)
+			return err
+		})
+	}
+	err = group.Wait()
+	return vertices, err
 }
 
 // Extreme is a game's extreme equilibria: each player's strategies, once, and the
@@ -92,15 +114,8 @@ type Extreme struct {
 // Enumerate lists every extreme equilibrium. It returns ErrTooMany after more
 // than maxBases bases of one polytope, or maxPairs equilibria.
 func (g Game) Enumerate(ctx context.Context, maxBases, maxPairs int) (*Extreme, error) {
-	var vertices [2][]vertex
-	group, groupCtx := errgroup.WithContext(ctx)
-	for player, p := range g {
-		group.Go(func() (err error) {
-			vertices[player], err = p.vertices(groupCtx, maxBases)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	vertices, err := g.candidates(ctx, maxBases)
+	if err != nil {
 		return nil, err
 	}
 	pairs, err := g.match(ctx, vertices, maxPairs)
@@ -114,7 +129,7 @@ func (g Game) Enumerate(ctx context.Context, maxBases, maxPairs int) (*Extreme, 
 			at := &pairs[k][player]
 			if _, known := index[*at]; !known && ctx.Err() == nil {
 				index[*at] = len(e.Strategies[player])
-				e.Strategies[player] = append(e.Strategies[player], p.strategy(vertices[player][*at]))
+				e.Strategies[player] = append(e.Strategies[player], p.reach(vertices[player][*at].nonbasic).strategy())
 			}
 			*at = index[*at]
 		}
@@ -124,13 +139,9 @@ func (g Game) Enumerate(ctx context.Context, maxBases, maxPairs int) (*Extreme, 
 
 // match returns the pairs of vertices that have every label between them.
 func (g Game) match(ctx context.Context, vertices [2][]vertex, maxPairs int) (pairs [][2]int, err error) {
-	var all labels
-	for k := range g[0].labelCount() {
-		all.add(k)
-	}
 	// Two vertices that are not degenerate match only if their labels are
 	// complements. The others are found through a bitmap for each label.
-	simple, holders := map[labels]int{}, make([]big.Int, g[0].labelCount())
+	simple, holders := map[labels]int{}, make([]big.Int, len(g[0].label))
 	var everyone, degenerate, found big.Int
 	for j, y := range slices.Backward(vertices[1]) {
 		if y.labels == y.nonbasic {
@@ -146,7 +157,7 @@ func (g Game) match(ctx context.Context, vertices [2][]vertex, maxPairs int) (pa
 		}
 	}
 	for i, x := range vertices[0] {
-		missing := all.without(x.labels)
+		missing := g[0].all.without(x.labels)
 		found.Set(&degenerate)
 		if x.labels != x.nonbasic {
 			found.Set(&everyone)
@@ -179,10 +190,10 @@ func (g Game) LemkeHowson(ctx context.Context) ([2]linear.Vector, error) {
 	at := [2]*dictionary{origin(g[0].rows), origin(g[1].rows)}
 	for player, drop := 0, 0; ctx.Err() == nil; player = 1 - player {
 		d, p := at[player], g[player]
-		c := slices.IndexFunc(d.nonbasic, func(v int) bool { return p.label(v) == drop })
+		c := slices.IndexFunc(d.nonbasic, func(v int) bool { return p.label[v] == drop })
 		r := d.leaving(c)
 		at[player] = d.pivot(r, c)
-		if drop = p.label(d.basic[r]); drop == 0 {
+		if drop = p.label[d.basic[r]]; drop == 0 {
 			return [2]linear.Vector{at[0].strategy(), at[1].strategy()}, nil
 		}
 	}

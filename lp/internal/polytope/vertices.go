@@ -33,17 +33,25 @@ type vertex struct{ labels, nonbasic labels }
 // So each basis costs one pivot, and none need be remembered.
 type search struct {
 	*polytope
-	budget     int
-	path       []*dictionary // by depth, reused
-	vertices   []vertex
-	degenerate map[labels]bool
+	budget   int
+	path     []*dictionary // by depth, reused
+	vertices []vertex
+	// seen holds the vertices that could be met twice: the degenerate ones, and
+	// those of a face.
+	seen    map[labels]bool
+	inFaces bool
 }
 
 // vertices lists every vertex but the origin, from at most budget bases.
 func (p *polytope) vertices(ctx context.Context, budget int) ([]vertex, error) {
-	s := &search{polytope: p, budget: budget, path: []*dictionary{origin(p.rows)}, degenerate: map[labels]bool{}}
-	err := s.climb(ctx, 0)
+	s := &search{polytope: p, budget: budget, seen: map[labels]bool{}}
+	err := s.walk(ctx)
 	return s.vertices, err
+}
+
+func (s *search) walk(ctx context.Context) error {
+	s.path = []*dictionary{origin(s.rows)}
+	return s.climb(ctx, 0)
 }
 
 func (s *search) climb(ctx context.Context, depth int) error {
@@ -84,21 +92,21 @@ func (d *dictionary) leadsBack(r, c int) bool {
 }
 
 func (s *search) record(d *dictionary) {
-	var v vertex
+	v := vertex{nonbasic: s.absent}
 	for _, variable := range d.nonbasic {
-		v.nonbasic.add(s.label(variable))
+		v.nonbasic.add(s.label[variable])
 	}
 	v.labels = v.nonbasic
 	for r, variable := range d.basic {
 		if d.sign(r, len(d.nonbasic)) == 0 {
-			v.labels.add(s.label(variable))
+			v.labels.add(s.label[variable])
 		}
 	}
-	if v.labels != v.nonbasic {
-		if s.degenerate[v.labels] {
+	if v.labels != v.nonbasic || s.inFaces {
+		if s.seen[v.labels] {
 			return
 		}
-		s.degenerate[v.labels] = true
+		s.seen[v.labels] = true
 	}
 	s.vertices = append(s.vertices, v)
 }

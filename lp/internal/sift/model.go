@@ -1,6 +1,6 @@
-// Package sift solves exact programs approximately, with GLPK. It scales them,
-// and gives GLPK only those lazy rows and columns that turn out to matter.
-// Nothing that it returns is proven.
+// Package sift solves exact programs approximately. It scales them, and gives
+// GLPK only those lazy rows and columns that turn out to matter; without GLPK, a
+// dense tableau takes small ones. Nothing that it returns is proven.
 package sift
 
 import (
