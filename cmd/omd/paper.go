@@ -109,12 +109,10 @@ func (a *app) printPaper(cmd *cobra.Command, r *paper.Reproduction, index string
 		for _, result := range r.In(section) {
 			t.row("  "+result.About, result.Paper, result.Measured, result.Rule, result.Status)
 		}
-		t.row(" ", " ", " ", " ", " ") // a blank line that keeps the columns
+		t.row()
 	}
-	for _, result := range r.Results {
-		if result.Note != "" {
-			addNote(t, result.Note)
-		}
+	for _, note := range paper.Notes(r.Results) {
+		addNote(t, note)
 	}
 	t.row()
 	t.row(r.Summary())

@@ -100,8 +100,8 @@ func (l *lab) claims(ctx context.Context, long []Run) ([]Result, error) {
 		case claim.Kind == verify.Theorem:
 			control := frozen.Claims.Get(claim.ID).Status
 			r.Status = verdict(r.Status == Holds && control == verify.Violated, Holds)
-			r = r.noting("The hypotheses of %s are met on the lopsided game A = (1, −1)ᵀ, B = 0, with η = %g and T = %.0e. "+
-				"For a learner that never moves, the same check says %q.", claim.ID, lopsidedEta, float64(lopsidedSteps), control)
+			r = r.noting("The theorems dichotomy and most-iterates are vacuous in the other runs, and tested in the lopsided game A = (1, −1)ᵀ, B = 0, with η = %g and T = %.0e, "+
+				"where OGD takes their Nash branch. For a learner that never moves, the same checks say %q.", lopsidedEta, float64(lopsidedSteps), control)
 		}
 		if e.Verdict.Status == verify.Violated || e.Verdict.Status == verify.Inconclusive {
 			r = r.noting("On %s, %v.", e.Run, e.Verdict)

@@ -11,8 +11,8 @@ import (
 )
 
 // landscapePoints puts grid points on the corners and edges of the example's
-// triangle of payoffs.
-const landscapePoints = 121
+// triangle of payoffs, and on its strongest CCE.
+const landscapePoints = 97
 
 // Example is what was computed on the paper's 3×3 game.
 type Example struct {

@@ -7,21 +7,18 @@ import (
 	"github.com/omd/omd/verify"
 )
 
-const (
-	entropySteps = 2000
-	// hugeG stands for "no G will do". The Euclidean regularizer's is 1.
-	hugeG = 1e6
-)
+// hugeG stands for "no G will do". The Euclidean regularizer's is 1.
+const hugeG = 1e6
 
 func (l *lab) limits(ctx context.Context) (results []Result, err error) {
 	g := catalog.Example()
-	if l.NeededG, err = verify.EntropyLimit(ctx, g, exampleEta, entropySteps); err != nil {
+	if l.NeededG, err = verify.EntropyLimit(ctx, g, exampleEta, exampleSteps); err != nil {
 		return nil, err
 	}
 	if l.ThreePlayers, err = verify.ThreePlayerLimit(ctx, g, exampleEta, exampleSteps); err != nil {
 		return nil, err
 	}
-	needed := l.NeededG[entropySteps-1]
+	needed := l.NeededG[exampleSteps-1]
 	var gaps []float64
 	for step := 1; step <= exampleSteps; step++ {
 		gaps = append(gaps, l.ThreePlayers.CCEGap(step, 3))

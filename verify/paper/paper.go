@@ -64,6 +64,16 @@ func (r *Reproduction) In(section Section) []Result {
 	return slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return result.Section != section })
 }
 
+// Notes returns the notes of some results, each once.
+func Notes(results []Result) (notes []string) {
+	for _, r := range results {
+		if r.Note != "" && !slices.Contains(notes, r.Note) {
+			notes = append(notes, r.Note)
+		}
+	}
+	return notes
+}
+
 // Failed reports whether any statement fails.
 func (r *Reproduction) Failed() bool { return len(r.With(Fails)) > 0 }
 
@@ -78,10 +88,10 @@ func (r *Reproduction) Get(id string) Result {
 // Summary counts the verdicts, in a sentence.
 func (r *Reproduction) Summary() string {
 	count := func(s Status) int { return len(r.With(s)) }
-	text := fmt.Sprintf("%d statements: %d match, %d hold, %d are off in the paper's last digit, %d fail",
+	text := fmt.Sprintf("Of %d statements, %d match, %d hold, %d are off in the paper's last digit and %d fail",
 		len(r.Results), count(Matches), count(Holds), count(LastDigit), count(Fails))
 	if skipped := count(Skipped); skipped > 0 {
-		text += fmt.Sprintf(", %d were skipped", skipped)
+		text += fmt.Sprintf("; %d were skipped", skipped)
 	}
 	return text + "."
 }

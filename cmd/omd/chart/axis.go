@@ -122,7 +122,7 @@ func (a *Axis) linear(low, high float64, labels int) *ruler {
 	}
 	r, step := newRuler(identity, low, high, a.margin()), RoundStep((high-low)/float64(labels))
 	for k := math.Floor(r.start / step); k <= math.Ceil(r.end/step); k++ {
-		r.mark(k*step, FormatNumber(k*step))
+		r.mark(k*step, formatAmong(k*step, max(size, step)))
 	}
 	return r
 }
@@ -192,14 +192,18 @@ func power(exponent int) string {
 }
 
 // FormatNumber spells a round number for a figure: −0.25, 5000, 2×10⁸.
-func FormatNumber(v float64) string {
+func FormatNumber(v float64) string { return formatAmong(v, math.Abs(v)) }
+
+// formatAmong uses a power of ten if the largest of the numbers beside v needs one.
+func formatAmong(v, largest float64) string {
 	if v == 0 {
 		return "0"
 	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 11, 64), "e")
 	text := strconv.FormatFloat(v, 'g', 12, 64)
-	if e, _ := strconv.Atoi(exponent); e < -3 || e > 4 {
-		text = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + "×10" + raise(e)
+	if finite(v) && (decade(largest) < -3 || decade(largest) > 4) {
+		digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 11, 64), "e")
+		e, _ := strconv.Atoi(exponent) // it reads what was just written
+		text = strings.TrimPrefix(strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")+"×10", "1×") + raise(e)
 	}
 	return strings.Replace(text, "-", "−", 1)
 }

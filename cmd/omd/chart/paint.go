@@ -16,7 +16,7 @@ const (
 	grain      vg.Length = 0.25
 	barWidth   vg.Length = 8
 	markerSize vg.Length = 3.2
-	maxMarkers           = 40 // on one line
+	maxMarkers           = 40 // that make no crowd
 )
 
 var gridColour = color.NRGBA{232, 232, 232, 255}
@@ -145,7 +145,7 @@ func (s sheet) drawLine(series *Series) {
 	}
 	if len(last) == 1 || series.Marker != NoMarker && len(last) <= maxMarkers {
 		for _, at := range last {
-			series.drawMarker(s.Canvas, at)
+			series.drawMarker(s.Canvas, at, false)
 		}
 	}
 }
@@ -156,7 +156,7 @@ func (s sheet) drawPoints(series *Series) {
 			continue
 		}
 		if at := s.at(x, series.Y[i]); series.Kind == Points {
-			series.drawMarker(s.Canvas, at)
+			series.drawMarker(s.Canvas, at, len(series.X) <= maxMarkers)
 		} else {
 			s.FillPolygon(series.Colour, bar(s.at(0, series.Y[i]), at.X))
 		}
@@ -186,9 +186,9 @@ func (s sheet) drawPath(series *Series) {
 	s.StrokeLines(line, stretch)
 }
 
-// drawMarker draws a regular polygon with a white rim, which sets it off from
-// whatever lies behind.
-func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
+// drawMarker draws a regular polygon. A white rim sets it off from whatever
+// lies behind, but hides its neighbours in a crowd.
+func (s Style) drawMarker(c draw.Canvas, at vg.Point, rim bool) {
 	sides, turn, radius := 24, 0.0, markerSize*0.85
 	switch s.Marker {
 	case Square:
@@ -208,7 +208,9 @@ func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
 		}
 		return points
 	}
-	c.FillPolygon(White, polygon(radius+0.7))
+	if rim {
+		c.FillPolygon(White, polygon(radius+0.7))
+	}
 	c.FillPolygon(s.Colour, polygon(radius))
 }
 
@@ -225,6 +227,6 @@ func (s *Series) drawSample(c draw.Canvas, from vg.Point) {
 		c.StrokeLine2(s.line(), from.X, from.Y, to, from.Y)
 	}
 	if s.Kind == Points || s.Marker != NoMarker {
-		s.drawMarker(c, vg.Point{X: (from.X + to) / 2, Y: from.Y})
+		s.drawMarker(c, vg.Point{X: (from.X + to) / 2, Y: from.Y}, false)
 	}
 }

@@ -22,6 +22,7 @@ import (
 type pdfCanvas struct {
 	doc           *fpdf.Fpdf
 	width, height vg.Length
+	hidden        bool // the line width is zero, which to PDF means the thinnest line
 }
 
 const pdfFont = "LiberationSans"
@@ -36,7 +37,7 @@ func newPDF(width, height vg.Length) *pdfCanvas {
 	doc.AddUTF8FontFromBytes(pdfFont, "", slices.Clone(liberationsansregular.TTF))
 	doc.SetLineJoinStyle("round")
 	doc.AddPage()
-	return &pdfCanvas{doc, width, height}
+	return &pdfCanvas{doc: doc, width: width, height: height}
 }
 
 func (c *pdfCanvas) write(w io.Writer) error { return c.doc.Output(w) }
@@ -45,7 +46,10 @@ func (c *pdfCanvas) Size() (width, height vg.Length) { return c.width, c.height 
 
 func (c *pdfCanvas) put(format string, args ...any) { c.doc.RawWriteStr(fmt.Sprintf(format, args...)) }
 
-func (c *pdfCanvas) SetLineWidth(width vg.Length) { c.put("%.2f w", width) }
+func (c *pdfCanvas) SetLineWidth(width vg.Length) {
+	c.hidden = width <= 0
+	c.put("%.2f w", width)
+}
 
 func (c *pdfCanvas) SetLineDash(dashes []vg.Length, offset vg.Length) {
 	c.put("%.2f %.2f d", dashes, offset)
@@ -69,8 +73,13 @@ func (c *pdfCanvas) Translate(by vg.Point) { c.put("1 0 0 1 %f %f cm", by.X, by.
 func (c *pdfCanvas) Scale(x, y float64)    { c.put("%f 0 0 %f 0 0 cm", x, y) }
 func (c *pdfCanvas) Push()                 { c.put("q") }
 func (c *pdfCanvas) Pop()                  { c.put("Q") }
-func (c *pdfCanvas) Stroke(path vg.Path)   { c.paint(path, "S") }
 func (c *pdfCanvas) Fill(path vg.Path)     { c.paint(path, "f") }
+
+func (c *pdfCanvas) Stroke(path vg.Path) {
+	if !c.hidden {
+		c.paint(path, "S")
+	}
+}
 
 func (c *pdfCanvas) paint(path vg.Path, operator string) {
 	for _, part := range path {

@@ -19,7 +19,7 @@ type Shades struct {
 	Label string
 	Key   string // the name of the values' column in the data
 	// Levels are the rising edges of at least one band. None may straddle zero.
-	// Values beyond the ends get the colour of the last band.
+	// An end may be infinite; values beyond a finite one get the last band's colour.
 	Levels []float64
 	// BlueBelow makes negative values blue.
 	BlueBelow bool
@@ -59,14 +59,16 @@ func (s *Shades) drawBar(c draw.Canvas) {
 	at := vg.Point{X: c.Center().X - width*vg.Length(bands)/2, Y: c.Max.Y - 10}
 	var widest vg.Length
 	for _, level := range s.Levels {
-		widest = max(widest, textStyle(tickSize).Width(FormatNumber(level)))
+		if finite(level) {
+			widest = max(widest, textStyle(tickSize).Width(FormatNumber(level)))
+		}
 	}
 	stride, zero := int((widest+3)/width)+1, max(0, slices.Index(s.Levels, 0))
 	for k, level := range s.Levels {
 		if k < bands {
 			c.FillPolygon(s.band(k), bar(at, at.X+width))
 		}
-		if (k-zero)%stride == 0 {
+		if finite(level) && (k-zero)%stride == 0 {
 			c.StrokeLine2(draw.LineStyle{Color: Black, Width: 0.5}, at.X, at.Y+barWidth/2, at.X, at.Y-barWidth/2-2)
 			write(c, vg.Point{X: at.X, Y: at.Y - 11.5}, FormatNumber(level), tickSize, text.XCenter)
 		}
@@ -83,6 +85,7 @@ func (s sheet) drawField(series *Series) {
 		return
 	}
 	edges := gridEdges(series)
+	var outline []vg.Point // of the region at or above zero
 	for k, level := range s.shades.Levels[:len(s.shades.Levels)-1] {
 		if k == 0 {
 			level = math.Inf(-1)
@@ -102,9 +105,10 @@ func (s sheet) drawField(series *Series) {
 		region := convexHull(points)
 		s.FillPolygon(s.shades.band(k), region)
 		if level == 0 && len(region) > 1 {
-			s.StrokeLines(draw.LineStyle{Color: Black, Width: 0.6}, append(region, region[0]))
+			outline = append(region, region[0])
 		}
 	}
+	s.StrokeLines(draw.LineStyle{Color: Black, Width: 0.6}, outline)
 }
 
 // gridEdges pairs each point with the one listed before it in its row, and in its column.

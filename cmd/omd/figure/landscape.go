@@ -39,6 +39,7 @@ func Landscape(t *lp.Terrain, marks Landmarks) *chart.Figure {
 		mark("Nash equilibrium", chart.Square, black, lp.Floats(e.Payoff[:]))
 	}
 	if marks.Strongest != nil {
+		high = max(high, marks.Strongest.Value) // the grid may miss it
 		mark("strongest CCE", chart.Triangle, black, lp.Floats(marks.Strongest.Payoff[:]))
 	}
 	if marks.Run != nil {

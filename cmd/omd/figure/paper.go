@@ -58,7 +58,7 @@ func convergence(r *paper.Reproduction) *chart.Figure {
 			"In the general-sum game the CCE gap passes zero and stays below it.",
 		Panels: []chart.Panel{{
 			Title: "Zero-sum game (A, −A)", X: stepAxis, Y: chart.Axis{Label: "Nash gap of the averages", Key: "nash_gap"}, Guides: zero,
-			Series: []chart.Series{unlisted(curve("averaged strategies", nashStyle, zeroSum, zeroSum.AverageNashGap))},
+			Series: []chart.Series{unlisted(curve("averaged strategies", averageStyle, zeroSum, zeroSum.AverageNashGap))},
 		}, {
 			Title: "General-sum game (A, B)", X: stepAxis, Y: chart.Axis{Label: "CCE gap of the average play", Key: "cce_gap"}, Guides: zero,
 			Series: []chart.Series{unlisted(curve("average play", cceStyle, general, general.CCEGap))},
@@ -76,7 +76,7 @@ func exampleLandscape(r *paper.Reproduction) *chart.Figure {
 // spread makes the first history's curve a line, in the band of all of theirs.
 func spread(name string, style chart.Style, all []*history.History, of func(*history.History) history.Curve) chart.Series {
 	s := curve(name, style, all[0], of(all[0]))
-	s.Kind, s.Low, s.High = chart.Interval, slices.Clone(s.Y), slices.Clone(s.Y)
+	s.Name, s.Kind, s.Low, s.High = "nudged", chart.Interval, slices.Clone(s.Y), slices.Clone(s.Y)
 	for _, h := range all {
 		for k, c := 0, of(h); k < len(s.Y); k++ {
 			s.Low[k], s.High[k] = min(s.Low[k], c.Low[k]), max(s.High[k], c.High[k])
@@ -92,18 +92,18 @@ func treeGames(r *paper.Reproduction) *chart.Figure {
 		nash := chart.Panel{Title: run.Name, X: stepAxis, Y: nashAxis(h.Game), Series: []chart.Series{curve("last iterate", nashStyle, h, h.NashGap)}}
 		cce := chart.Panel{Name: run.Name, X: stepAxis, Y: cceAxis(h.Game), Guides: zero, Series: []chart.Series{curve("average play", cceStyle, h, h.CCEGap)}}
 		// One range for the four games.
-		nash.X.Label, nash.Y.Floor, nash.Y.Include = "", 1e-15, []float64{0, 10}
+		nash.X.Label, nash.Y.Floor, nash.Y.Include = "", 1e-16, []float64{0, 20}
 		if i > 0 {
 			nash.Y.Label, cce.Y.Label = "", ""
 		}
 		top, bottom = append(top, nash), append(bottom, cce)
 	}
 	last, nudged := len(top)-1, r.Goofspiel.Histories
-	name, style := fmt.Sprintf("nudged start: seed 0, in the range of %d seeds", len(nudged)), chart.Style{Colour: chart.Black, Thin: true}
+	name, style := fmt.Sprintf("nudged start (seed 0, and the range of %d seeds)", len(nudged)), chart.Style{Colour: chart.Black, Thin: true}
 	top[last].Series = append(top[last].Series, spread(name, style, nudged, func(h *history.History) history.Curve { return h.NashGap }))
 	bottom[last].Series = append(bottom[last].Series, spread(name, style, nudged, func(h *history.History) history.Curve { return h.CCEGap }))
 	return &chart.Figure{
-		Width: chart.FullWidth, RowHeight: 1.75 * vg.Inch, Columns: len(top), Panels: slices.Concat(top, bottom),
+		Width: chart.FullWidth, RowHeight: 2 * vg.Inch, Columns: len(top), Panels: slices.Concat(top, bottom),
 		Caption: "Figure 4. The last iterate's Nash gap and the average play's CCE gap in the four tree games. " +
 			"From its symmetric start, Goofspiel too converges to Nash. Nudged by one rounding error, it leaves that equilibrium " +
 			"for a strong CCE, as in the paper. The lower axes are linear close to zero and logarithmic beyond.",
@@ -159,14 +159,14 @@ func limits(r *paper.Reproduction) *chart.Figure {
 	needed := line("entropy", chart.Style{Colour: chart.Blue}, len(r.NeededG), func(step int) float64 { return r.NeededG[step-1] })
 	return &chart.Figure{
 		Width: chart.FullWidth, RowHeight: rowHeight, Columns: 2,
-		Caption: "The theorem's two limits, on the example with η = 0.1. With entropy, the smoothness G that fixed-point would need grows without bound. " +
+		Caption: "The theorem's two limits, on the example with η = 0.1. With entropy, the smoothness G that fixed-point would need grows until the steps are too small for float64 to show more. " +
 			"With a third player who ignores the others, the CCE gap never falls below zero.",
 		Panels: []chart.Panel{{
 			Title: "Entropy is not smooth", X: stepAxis, Y: chart.Axis{Label: "G that fixed-point needs", Key: "needed_g", Scale: chart.Log, Floor: 1e-2},
 			Series: []chart.Series{unlisted(needed)},
 		}, {
 			Title: "A third player", X: stepAxis, Y: cceAxis(r.Example.Run.Setup.Game), Guides: zero,
-			Series: []chart.Series{line("two players", cceStyle, len(r.ThreePlayers), gap(2)), line("three players", averageStyle, len(r.ThreePlayers), gap(3))},
+			Series: []chart.Series{line("two players", cceStyle, len(r.ThreePlayers), gap(2)), line("three players", chart.Style{Colour: chart.Black, Dashed: true}, len(r.ThreePlayers), gap(3))},
 		}},
 	}
 }

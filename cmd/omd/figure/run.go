@@ -18,7 +18,7 @@ const rowHeight = 2.2 * vg.Inch
 // A quantity looks the same in every figure.
 var (
 	nashStyle    = chart.Style{Colour: chart.Green}
-	averageStyle = chart.Style{Colour: chart.Black, Dashed: true}
+	averageStyle = chart.Style{Colour: chart.Orange}
 	cceStyle     = chart.Style{Colour: chart.Purple}
 	playerStyles = [2]chart.Style{{Colour: chart.Blue}, {Colour: chart.Vermilion, Dashed: true}}
 )
@@ -63,6 +63,10 @@ func curve(name string, style chart.Style, h *history.History, c history.Curve) 
 	return s
 }
 
+func withEta(learner string, eta float64) string {
+	return learner + ", η = " + typeset(fmt.Sprintf("%.4g", eta))
+}
+
 func playerName(g *game.Game, p game.Player) string {
 	if g.Names[p] != "" {
 		return g.Names[p]
@@ -81,7 +85,7 @@ func Run(setup core.Setup, h *history.History) *chart.Figure {
 		}
 		regrets = append(regrets, s)
 	}
-	heading := fmt.Sprintf("%s, η = %.4g", setup.Algorithm.Name, setup.Seats[game.X].Eta)
+	heading := withEta(setup.Algorithm.Name, setup.Seats[game.X].Eta)
 	if g.Title != "" {
 		heading = fmt.Sprintf("%.70s (%s)", g.Title, heading)
 	}
@@ -92,7 +96,7 @@ func Run(setup core.Setup, h *history.History) *chart.Figure {
 			"Where a curve swings faster than the page can show, it is drawn as the band that it covers.",
 		Panels: []chart.Panel{
 			{X: logStepAxis, Y: nashAxis(g), Series: []chart.Series{
-				curve("last iterate", nashStyle, h, h.NashGap), curve("averaged strategies", averageStyle, h, h.AverageNashGap),
+				curve("averaged strategies", averageStyle, h, h.AverageNashGap), curve("last iterate", nashStyle, h, h.NashGap),
 			}},
 			{X: logStepAxis, Y: cceAxis(g), Guides: zero, Series: []chart.Series{curve("average play", cceStyle, h, h.CCEGap)}},
 			{X: stepAxis, Y: regretAxis, Guides: zero, Series: regrets},

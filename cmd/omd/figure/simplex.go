@@ -10,8 +10,8 @@ import (
 	"github.com/omd/omd/verify/paper"
 )
 
-// closeUp is how many steps the second panel of Figure 3 shows.
-const closeUp = 150
+// The steps that the second panel of Figure 3 shows, and its simplices.
+const closeUp, traced = 150, 300
 
 func trajectories(r *paper.Reproduction) *chart.Figure {
 	starts := r.Example.Starts
@@ -27,13 +27,13 @@ func trajectories(r *paper.Reproduction) *chart.Figure {
 			early.Series = append(early.Series, s)
 		}
 	}
-	shown, nash := []paper.Trajectory{random[0], random[1], nearNash}, r.Example.Nash.Equilibria[0]
+	shown, nash := append([]paper.Trajectory{nearNash}, random...), r.Example.Nash.Equilibria[0]
 	return &chart.Figure{
-		Width: chart.FullWidth, RowHeight: 1.1 * rowHeight, Columns: 2,
+		Width: chart.FullWidth, RowHeight: 1.15 * rowHeight, Columns: 2,
 		Caption: "Figure 3. OGD on the example with η = 0.1. Above, both regrets turn negative and then fall linearly. " +
-			"Below, the strategies from two of those starts and from one close to the Nash equilibrium, coloured by the CCE gap at each step: " +
-			"they spiral out to a cycle, on which the average play is a strong CCE.",
-		Shades: &chart.Shades{Label: "CCE gap", Key: "cce_gap", BlueBelow: true, Levels: []float64{-0.2, -0.15, -0.1, -0.05, 0, 0.05, 0.1, 0.15, 0.2}},
+			"Below, the strategies of the first 300 steps from those starts and from one close to the Nash equilibrium, coloured by the CCE gap at each step: " +
+			"they spiral out to a cycle along the edges, on which the average play is a strong CCE.",
+		Shades: &chart.Shades{Label: "CCE gap", Key: "cce_gap", BlueBelow: true, Levels: []float64{math.Inf(-1), -0.1, -0.05, 0, 0.1, 0.2, 0.4, math.Inf(1)}},
 		Panels: []chart.Panel{whole, early, simplex(game.X, shown, lp.Floats(nash.X)), simplex(game.Y, shown, lp.Floats(nash.Y))},
 	}
 }
@@ -50,6 +50,7 @@ func onSimplex(s chart.Series, strategies ...[]float64) chart.Series {
 	return s
 }
 
+// simplex shows runs of which all but the first start at random.
 func simplex(p game.Player, runs []paper.Trajectory, nash []float64) chart.Panel {
 	outline := chart.Series{Kind: chart.Path, Style: chart.Style{Colour: chart.Grey, Thin: true}, Decoration: true}
 	panel := chart.Panel{
@@ -62,12 +63,12 @@ func simplex(p game.Player, runs []paper.Trajectory, nash []float64) chart.Panel
 	}
 	var firsts [][]float64
 	for _, t := range runs {
-		path := onSimplex(chart.Series{Name: t.Name, Kind: chart.Path, Values: t.History.CCEGap.Last}, t.Played[p]...)
-		path.Columns = append(path.Columns, chart.Column{Name: "step", Values: steps(t.History)})
+		path := onSimplex(chart.Series{Name: t.Name, Kind: chart.Path, Values: t.History.CCEGap.Last[:traced]}, t.Played[p][:traced]...)
+		path.Columns = append(path.Columns, chart.Column{Name: "step", Values: steps(t.History)[:traced]})
 		panel.Series, firsts = append(panel.Series, path), append(firsts, t.Played[p][0])
 	}
 	panel.Series = append(panel.Series,
 		onSimplex(chart.Series{Name: "Nash equilibrium", Legend: "Nash equilibrium", Kind: chart.Points, Style: chart.Style{Colour: chart.Black, Marker: chart.Square, Thin: true}}, nash),
-		onSimplex(chart.Series{Legend: "random start", Kind: chart.Points, Style: chart.Style{Colour: chart.Black, Thin: true}, Decoration: true}, firsts[:len(firsts)-1]...))
+		onSimplex(chart.Series{Legend: "random start", Kind: chart.Points, Style: chart.Style{Colour: chart.Black, Thin: true}, Decoration: true}, firsts[1:]...))
 	return panel
 }

@@ -57,7 +57,7 @@ func Sweep(s *sweep.Summary) *chart.Figure {
 func byHorizon(g sweep.Group) chart.Panel {
 	title := g.Learner
 	if g.Eta != 0 {
-		title += fmt.Sprintf(", η = %.4g", g.Eta)
+		title = withEta(title, g.Eta)
 	}
 	var steps []float64
 	for _, h := range g.Horizons {

@@ -3,6 +3,8 @@ package figure
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -30,7 +32,7 @@ func Tightness(verdicts, records verify.Verdicts) *chart.Figure {
 			s.X, s.Y, s.Values = append(s.X, max(0, min(v.Tightness, longestBar))), append(s.Y, y), append(s.Values, v.Tightness)
 		}
 		if note := remark(v); note != "" {
-			panel.Notes = append(panel.Notes, chart.Note{Y: y, Text: note})
+			panel.Notes = append(panel.Notes, chart.Note{Y: y, Text: typeset(note)})
 		}
 		if record := records.Get(v.ID); record.Status == verify.Holds && !math.IsNaN(record.Tightness) {
 			best.X, best.Y, best.Values = append(best.X, record.Tightness), append(best.Y, y), append(best.Values, record.Tightness)
@@ -54,6 +56,18 @@ func Tightness(verdicts, records verify.Verdicts) *chart.Figure {
 
 // longestBar keeps one gross violation from squeezing the other bars.
 const longestBar = 2
+
+// typeset respells the numbers in a text: -9e-07 becomes −9×10⁻⁷.
+func typeset(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		digits := strings.TrimRight(word, ",:")
+		if v, err := strconv.ParseFloat(digits, 64); err == nil {
+			words[i] = chart.FormatNumber(v) + word[len(digits):]
+		}
+	}
+	return strings.Join(words, " ")
+}
 
 // remark describes a verdict that its bar does not, or that has none.
 func remark(v verify.Verdict) string {

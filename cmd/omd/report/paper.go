@@ -18,7 +18,7 @@ var paperTexts = map[paper.Section]string{
 }
 
 var figureSections = map[string]paper.Section{
-	"figure-1": paper.Dynamics, "figure-2": paper.Equilibria, "figure-3": paper.Dynamics, "figure-4": paper.Benchmarks,
+	"figure-1": paper.Dynamics, "figure-2": paper.Dynamics, "figure-3": paper.Dynamics, "figure-4": paper.Benchmarks,
 	"goofspiel": paper.Benchmarks, "tightness": paper.Claims, "limits": paper.Limits,
 }
 
@@ -33,14 +33,11 @@ func Paper(r *paper.Reproduction) *Page {
 	}
 	figures := figure.Paper(r)
 	for _, name := range paper.Sections {
-		section := Section{Heading: string(name), Text: paperTexts[name]}
+		section := Section{Heading: string(name), Text: paperTexts[name], Notes: paper.Notes(r.In(name))}
 		table := Table{Header: []string{"Statement", "Paper", "Ours", "Rule", "Verdict"}}
 		for _, result := range r.In(name) {
 			row := cells(result.About, result.Paper.Text, result.Measured.Text, result.Rule)
 			table.Rows = append(table.Rows, append(row, Cell{string(result.Status), paperTones[result.Status]}))
-			if result.Note != "" {
-				section.Notes = append(section.Notes, result.Note)
-			}
 		}
 		section.Tables = []Table{table}
 		for _, f := range figures {

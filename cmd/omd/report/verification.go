@@ -72,8 +72,13 @@ func conclusion(all verify.Verdicts) string {
 	if violated != nil {
 		return "Violated: " + strings.Join(violated, ", ") + "."
 	}
-	return fmt.Sprintf("No claim was violated. Of %d checks, %d held and %d were inconclusive; the others had nothing to test.",
-		len(all), len(all.With(verify.Holds)), len(all.With(verify.Inconclusive)))
+	text := fmt.Sprintf("No claim was violated: %d held", len(all.With(verify.Holds)))
+	for _, status := range []verify.Status{verify.Inconclusive, verify.Vacuous, verify.Inapplicable} {
+		if n := len(all.With(status)); n > 0 {
+			text += fmt.Sprintf(", %d %s", n, status)
+		}
+	}
+	return text + "."
 }
 
 func number(v float64) string {
