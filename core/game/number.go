@@ -62,7 +62,7 @@ func ParseNumber(s string) (Number, error) {
 }
 
 func parseOther(s string) (Number, error) {
-	if top, bottom, isFraction := strings.Cut(s, "/"); isFraction && strings.ContainsAny(s, "0123456789") {
+	if top, bottom, isFraction := strings.Cut(s, "/"); isFraction && strings.Trim(s, "0123456789+-./eE") == "" {
 		return parseFraction(s, top, bottom)
 	}
 	if value, err := strconv.ParseFloat(s, 64); err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {

@@ -64,6 +64,7 @@ func (f *File) syntaxError(err error) error {
 		return f.Errorf(f.Line(len(f.Text)-1), "the JSON ends early: is the file truncated?")
 	}
 	offset := min(int(syntax.ByteOffset), len(f.Text))
+	offset = len(strings.TrimSuffix(f.Text[:offset], "-"))
 	if constant := pythonConstant.FindString(f.Text[offset:]); constant != "" {
 		return f.Errorf(f.Line(offset), "%s is not a finite number", constant)
 	}

@@ -10,12 +10,13 @@ import (
 // checkAmbiguities refuses a table that has two reasonable readings, with what
 // to change, and warns when the second is only far-fetched.
 func (l *layout) checkAmbiguities() error {
+	l.warnOfCommaPairs()
 	return cmp.Or(l.checkNumberedRows(), l.checkEmptyColumn(), l.checkTotals(), l.checkCountingHeader(), l.checkCountingColumn(), l.checkSemicolonPairs(), l.checkMarks())
 }
 
 // checkNumberedRows takes single numbers before pairs as labels only under a header.
 func (l *layout) checkNumberedRows() error {
-	if first := l.firstCell(l.body[0]); l.labelled && l.header == nil && numberLike.MatchString(first) && l.pairs {
+	if first := l.firstCell(l.body[0]); l.labelled && l.header == nil && isNumberLike(first) && l.pairs {
 		return l.file.Errorf(l.body[0].line, "column 1: %.40q %w", first, ErrNotPair)
 	}
 	return nil
@@ -53,8 +54,8 @@ func (l *layout) checkCountingHeader() error {
 	if l.header != nil || l.separator == spaces || cols < 2 || rows < 2 {
 		return nil
 	}
-	first, second := l.split(l.body[0]), l.split(l.body[1])
-	if len(first) != l.width || len(second) != l.width || !countsFrom(0, first[l.labelCells():]) {
+	first, second := l.head(l.body[0]), l.head(l.body[1])
+	if len(first) < min(l.width, probeCells) || len(second) < len(first) || !countsFrom(0, first[l.labelCells():]) {
 		return nil
 	}
 	const doubt = "the first row counts 0, 1, …, as a header from pandas does"
@@ -92,12 +93,22 @@ func (l *layout) checkCountingColumn() error {
 func (l *layout) values(yield func(line int, cell string) bool) {
 	var cells []string
 	for _, r := range l.body {
-		cells = split(cells[:0], r.text, l.separator)
+		cells = split(cells[:0], r.text, l.separator, maxFields)
 		for _, cell := range cells[min(l.labelCells(), len(cells)):] {
 			if !yield(r.line, cell) {
 				return
 			}
 		}
+	}
+}
+
+// warnOfCommaPairs looks at rows like 3;3,0;5, whose commas may be decimal ones.
+func (l *layout) warnOfCommaPairs() {
+	if !l.pairs || l.separator != ',' || l.header != nil || l.width < 2 {
+		return
+	}
+	if d := findDialect(l.body, false); d.separator != ',' && !slices.ContainsFunc(l.body, func(r record) bool { return !d.isSound(d.head(r)) }) {
+		l.file.Warnf(l.body[0].line, "commas were read as separating cells of two payoffs; if they are decimal commas, add --zero-sum or a second file")
 	}
 }
 

@@ -76,11 +76,15 @@ func cutPair(cell string) (first, second string, ok bool) {
 // numberLike matches numbers, and what programs write for a missing one. Such a
 // cell is never taken for a label unless a corner says so, or a bad row would
 // vanish into the header.
-var numberLike = regexp.MustCompile(`^\s*(?i:\(\d[\d.]*\)|[-+−]?[$€£]?([.,]?\d[\d.,/'\x{a0}\x{202f}]*(e[-+−]?\d+)?[-%]?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
+var numberLike = regexp.MustCompile(`^\s*(?i:\(\d[\d.]*\)|[-+−]?[$€£]?([.,]?\d([\d.,/'\x{a0}\x{202f}]*[\d.])?(e[-+−]?\d+)?[-%]?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
+
+func isNumberLike(cell string) bool {
+	return numberLike.MatchString(cell[:min(len(cell), game.MaxDigits)])
+}
 
 func isPair(cell string) bool {
 	first, second, ok := cutPair(cell)
-	return ok && numberLike.MatchString(first) && numberLike.MatchString(second)
+	return ok && isNumberLike(first) && isNumberLike(second)
 }
 
 // isValue reports whether the cell was meant as data.
@@ -88,7 +92,7 @@ func (d dialect) isValue(cell string) bool {
 	if d.pairs {
 		return isPair(cell)
 	}
-	return numberLike.MatchString(cell) || isPair(cell)
+	return isNumberLike(cell) || isPair(cell)
 }
 
 // isExactly is isValue for a cell that also has the right number of numbers.
@@ -96,7 +100,7 @@ func (d dialect) isExactly(cell string) bool {
 	if d.pairs {
 		return isPair(cell)
 	}
-	return numberLike.MatchString(cell)
+	return isNumberLike(cell)
 }
 
 // formulaLike matches what a spreadsheet would run, after any apostrophes that

@@ -11,7 +11,10 @@ type dialect struct {
 	pairs     bool // two numbers to a cell
 }
 
-func (d dialect) split(r record) []string { return split(nil, r.text, d.separator) }
+func (d dialect) split(r record) []string { return split(nil, r.text, d.separator, maxFields) }
+
+// head is split for the first cells alone, which are enough to classify a row.
+func (d dialect) head(r record) []string { return split(nil, r.text, d.separator, probeCells) }
 
 // probeRows is how many of the last rows decide the dialect and the width. The
 // end of a file has no titles, and one bad row there must not mislead.
@@ -24,40 +27,51 @@ const probeCells = 64
 
 func head(cells []string) []string { return cells[:min(len(cells), probeCells)] }
 
-// findDialect returns the first separator that makes a sound row of one of the
-// last rows. Failing that, it returns the one that will best explain the fault.
+// findDialect returns the first separator that makes the most of the last rows
+// sound. If none is, it returns the one that will best explain the fault.
 func findDialect(all []record, pairs bool) dialect {
-	var faulty []dialect
+	best, most := dialect{',', pairs}, 0 // for one column
 	for _, separator := range []byte{'\t', ';', ',', spaces} {
-		d := dialect{separator, pairs}
+		if separator == spaces && slices.ContainsFunc(lastRows(all), hasEmptyTabbedCell) {
+			break // or the missing number would go unnoticed
+		}
+		d, sound, faulty := dialect{separator, pairs}, 0, 0
 		for _, r := range lastRows(all) {
-			if separator != spaces && strings.IndexByte(r.text, separator) < 0 {
-				continue
-			}
-			switch cells := head(d.split(r)); {
-			case len(cells) < 2:
+			switch cells := d.head(r); {
 			case d.isSound(cells):
-				return d
-			case d.hasValue(cells) || slices.ContainsFunc(cells, numberLike.MatchString):
-				faulty = append(faulty, d)
+				sound++
+			case len(cells) > 1 && (d.hasValue(cells) || slices.ContainsFunc(cells, isNumberLike)):
+				faulty = 1
 			}
 		}
+		if score := max(2*sound, faulty); score > most {
+			best, most = d, score
+		}
 	}
-	return append(faulty, dialect{',', pairs})[0] // or there is one column
+	return best
 }
+
+func hasEmptyTabbedCell(r record) bool { return strings.Contains(strings.TrimSpace(r.text), "\t\t") }
 
 // isSound reports whether the cells are all values, after a label if there is one.
 func (d dialect) isSound(cells []string) bool {
 	if len(cells) < 2 || !every(cells[1:], d.isExactly) {
 		return false
 	}
-	return d.isExactly(cells[0]) || numberLike.MatchString(cells[0]) && !strings.Contains(cells[0], ",") || !isNumbers(cells[0])
+	switch label := cells[0]; {
+	case d.isExactly(label):
+		return true
+	case d.pairs && strings.Contains(label, ";") && strings.Contains(cells[1], ";"): // T;1,5;2
+		return false
+	default:
+		return isNumberLike(label) && !strings.Contains(label, ",") || !isNumbers(label)
+	}
 }
 
 // isNumbers reports whether a would-be label is only numbers, wrongly split.
 func isNumbers(cell string) bool {
-	words := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(",; \t", r) })
-	return len(words) > 0 && every(head(words), numberLike.MatchString)
+	words := strings.FieldsFunc(cell[:min(len(cell), probeCells)], func(r rune) bool { return strings.ContainsRune(",; \t", r) })
+	return len(words) > 0 && every(words, isNumberLike)
 }
 
 func every(cells []string, is func(string) bool) bool {

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,13 +36,16 @@ func cutCorner(cell string) (rows, columns string, ok bool) {
 	return rows, columns, rows != "" && columns != "" && !strings.Contains(rows, "$") // not LaTeX
 }
 
+// separatorHint matches a first line that is meant for Excel.
+var separatorHint = regexp.MustCompile(`^sep=.$`)
+
 func findLayout(f *input.File, pairs bool) (*layout, error) {
 	all, err := records(f)
 	if err != nil {
 		return nil, err
 	}
-	if len(all) > 0 && len(all[0].text) <= len(`"sep=;"`) && strings.Contains(all[0].text, "sep=") {
-		all = all[1:] // a hint for Excel
+	if len(all) > 0 && separatorHint.MatchString(all[0].text) {
+		all = all[1:]
 	}
 	if len(all) == 0 {
 		return nil, f.Errorf(0, "it holds no numbers")
@@ -114,7 +118,7 @@ func (l *layout) findBody(all []record) error {
 		start = h
 	} else {
 		l.above, l.body = all[:first], all[first:]
-		if cells := split(nil, all[first].comment, l.separator); len(cells) == l.width && !l.hasValue(cells) {
+		if cells := l.split(record{text: all[first].comment}); len(cells) == l.width && !l.hasValue(cells) {
 			l.header = cells
 		}
 	}
@@ -168,7 +172,7 @@ func (l *layout) hasRowLabels(body []record) bool {
 	return votes > 0
 }
 
-func (l *layout) firstCell(r record) string { return append(l.split(r), "")[0] }
+func (l *layout) firstCell(r record) string { return append(l.head(r), "")[0] }
 
 // findHeader returns the index of the last record that could name the columns, or −1.
 func (l *layout) findHeader(above []record) int {

@@ -58,6 +58,9 @@ func indexOf(cells []string, name string) int {
 func (d dialect) readColumns(f *input.File, body []record, columns [2]int) (pair [2][]game.Number, err error) {
 	for i, r := range body {
 		cells := d.split(r)
+		if d.separator == spaces && len(cells) <= max(columns[0], columns[1]) && strings.TrimLeft(r.text, " \t") != r.text {
+			return pair, f.Errorf(r.line, "a short row is ambiguous when spaces separate the columns: use commas")
+		}
 		for p, j := range columns {
 			if j >= len(cells) || cells[j] == "" {
 				continue // the shorter column has ended

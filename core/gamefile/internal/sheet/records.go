@@ -84,12 +84,14 @@ func quotedLength(s string) int {
 // spaces, as a separator, stands for any run of spaces and tabs.
 const spaces = ' '
 
-// split appends a record's cells to dst, without the blank ones at its end.
+// split appends a record's cells to dst, without the blank ones at its end. It
+// stops once it has more than limit.
+//
 // Unlike encoding/csv it splits on runs of spaces, keeps "(3, 1)" whole, and
 // lets goroutines work on different records.
-func split(dst []string, text string, separator byte) []string {
+func split(dst []string, text string, separator byte, limit int) []string {
 	kept := len(dst)
-	for len(dst) <= maxFields {
+	for len(dst) <= limit {
 		for text != "" && (text[0] == ' ' || text[0] == '\t' && separator != '\t') {
 			text = text[1:]
 		}
@@ -122,7 +124,7 @@ func split(dst []string, text string, separator byte) []string {
 		}
 		text = text[min(end+1, len(text)):]
 	}
-	if len(dst) > maxFields {
+	if len(dst) > limit {
 		return dst
 	}
 	return dst[:kept]

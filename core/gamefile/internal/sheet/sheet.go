@@ -104,7 +104,7 @@ func (l *layout) fill(ctx context.Context, t *Table) error {
 		wg.Go(func() {
 			var cells []string
 			for i := w * t.Rows / workers; i < (w+1)*t.Rows/workers && errs[w] == nil; i++ {
-				cells = split(cells[:0], l.body[i].text, l.separator)
+				cells = split(cells[:0], l.body[i].text, l.separator, maxFields)
 				errs[w] = cmp.Or(ctx.Err(), l.fillRow(t, exact[w], i, cells))
 			}
 		})

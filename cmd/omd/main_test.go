@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+func TestAnInterruptedRunReportsItsSteps(t *testing.T) {
+	folder := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() { // interrupt once rows have reached the disk
+		for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+			entries, _ := os.ReadDir(folder)
+			for _, entry := range entries {
+				if info, err := entry.Info(); err == nil && info.Size() > 0 {
+					cancel()
+				}
+			}
+		}
+	}()
+	type report struct {
+		Steps       int64
+		Interrupted bool
+		Regret      [2]float64
+	}
+	play := func(ctx context.Context, status int, args ...string) (r report) {
+		var stdout bytes.Buffer
+		if got := execute(ctx, append([]string{"run", "shapley", "--start", "first", "--json"}, args...), nil, &stdout, io.Discard); got != status {
+			t.Fatalf("exit status %d, want %d", got, status)
+		}
+		if err := json.Unmarshal(stdout.Bytes(), &r); err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+	path := filepath.Join(folder, "trace.csv")
+	stopped := play(ctx, exitInterrupted, "--steps", "1e15", "--trace", path)
+	if whole := play(t.Context(), exitDone, "--steps", fmt.Sprint(stopped.Steps)); !stopped.Interrupted || stopped.Steps == 0 || stopped.Regret != whole.Regret {
+		t.Errorf("the interrupted run gave %+v, and one of its length %+v", stopped, whole)
+	}
+	trace, _ := os.ReadFile(path)
+	if rows := strings.Fields(string(trace)); len(rows) == 0 || !strings.HasPrefix(rows[len(rows)-1], fmt.Sprint(stopped.Steps, ",")) {
+		t.Errorf("the trace does not end at step %d", stopped.Steps)
+	}
+}
+
+func TestJSONTakesAnyFloatAndMergesParts(t *testing.T) {
+	var stdout bytes.Buffer
+	a := &app{stdout: &stdout}
+	first := struct {
+		Gaps []float64 `json:"gaps"`
+		Best *float64  `json:"best"`
+		Name string    `json:"name"`
+	}{[]float64{math.NaN(), math.Inf(-1), 0.1}, new(math.Inf(1)), "first"}
+	if err := a.printJSON(new(cobra.Command), first, map[string]any{"name": "second\xff", "any": math.NaN()}); err != nil {
+		t.Fatal(err)
+	}
+	const want = "  \"gaps\": [null,null,0.1],\n  \"best\": null,\n  \"name\": \"second\uFFFD\",\n  \"any\": null\n}\n"
+	if got := strings.ReplaceAll(stdout.String(), `\ufffd`, "\uFFFD"); !strings.HasSuffix(got, want) || !json.Valid(stdout.Bytes()) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestStagesPlayEveryStepAndDrawABar(t *testing.T) {
+	var terminal bytes.Buffer
+	p := newProgressOn(&terminal, "playing", 1e6)
+	p.began = p.began.Add(-time.Hour)
+	var played int64
+	err := p.inStages(1e6, func(steps int64) error {
+		played += steps
+		return nil
+	})
+	p.close()
+	if err != nil || played != 1e6 || !strings.Contains(terminal.String(), "playing") {
+		t.Errorf("played %d steps (%v), and drew %q", played, err, &terminal)
+	}
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	for _, cmd := range new(app).commands() {
+		if !strings.Contains(cmd.Example, "omd "+cmd.Name()) {
+			t.Errorf("omd %s --help shows no example", cmd.Name())
+		}
+	}
+}
