@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // Observer watches a run. The block is the run's, and valid only until Observe
 // returns. An error stops the run.
 type Observer interface {
@@ -35,16 +37,26 @@ func (s *Series) Row(k int) []float64 { return s.Data[k*s.Dim : (k+1)*s.Dim : (k
 const blockFloats = 1 << 15
 
 // NewBlock returns a block for strategies of these lengths, and the most steps
-// that it holds.
+// that it holds. It is for those who feed an Observer steps of their own.
 func NewBlock(dims [2]int, secondary [2]bool) (b *Block, capacity int) {
-	capacity = min(window, max(1, blockFloats/(3*(dims[0]+dims[1]))))
-	series := func(dim int) Series { return Series{dim, make([]float64, (capacity+1)*dim)} }
 	b = new(Block)
+	return b, b.reserve(dims, secondary, window)
+}
+
+// reserve makes room for up to limit steps, so that a short run takes little
+// memory, and returns how many.
+func (b *Block) reserve(dims [2]int, secondary [2]bool, limit int) int {
+	steps := min(limit, max(1, blockFloats/(3*(dims[0]+dims[1]))))
+	resize := func(s *Series, dim int) {
+		size := (steps + 1) * dim
+		s.Dim, s.Data = dim, slices.Grow(s.Data[:0], size)[:size]
+	}
 	for p, dim := range dims {
-		b.Played[p], b.Utility[p] = series(dim), series(dim)
+		resize(&b.Played[p], dim)
+		resize(&b.Utility[p], dim)
 		if secondary[p] {
-			b.Secondary[p] = series(dim)
+			resize(&b.Secondary[p], dim)
 		}
 	}
-	return b, capacity
+	return steps
 }

@@ -25,9 +25,7 @@ type driver struct {
 	totals  [2]compensated
 
 	scratch []float64 // for results whose vectors are not kept
-
-	block    *Block
-	capacity int
+	block   *Block
 }
 
 func newDriver(e engine, lanes int, g *game.Game) *driver {
@@ -86,10 +84,11 @@ func (d *driver) finish(steps int) {
 // fillBlock plays and records up to limit steps of lane 0, and returns how many.
 func (d *driver) fillBlock(limit int) int {
 	if d.block == nil {
-		d.block, d.capacity = NewBlock(d.dims, [2]bool{d.engine.State(game.X).Secondary != nil, d.engine.State(game.Y).Secondary != nil})
+		d.block = new(Block)
 	}
 	b := d.block
-	b.Before, b.Steps = d.steps, min(limit, d.capacity)
+	secondary := [2]bool{d.engine.State(game.X).Secondary != nil, d.engine.State(game.Y).Secondary != nil}
+	b.Before, b.Steps = d.steps, b.reserve(d.dims, secondary, limit)
 	for row := 0; row <= b.Steps; row++ {
 		if row > 0 {
 			d.engine.Advance(1)

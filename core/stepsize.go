@@ -9,6 +9,7 @@ import (
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/internal/kernel"
 	"github.com/omd/omd/core/internal/lanczos"
+	"github.com/omd/omd/core/internal/sparse"
 )
 
 // DefaultEta returns the paper's step size, 1/(2 max(‖A‖₂, ‖B‖₂)), or 1 for the
@@ -53,15 +54,10 @@ func spectralNorm(g *game.Game, p game.Player, isa kernel.ISA) float64 {
 }
 
 func treeGram(g *game.Game, p game.Player) lanczos.Operator {
-	middle := make([]float64, g.Space(p.Other()).Dim)
+	payoffs, middle := sparse.New(g, p), make([]float64, g.Space(p.Other()).Dim)
 	return func(dst, v []float64, scale float64) {
-		clear(middle)
-		clear(dst)
-		for c := range g.Cells() {
-			at := [2]int{c.Row, c.Col}
-			middle[at[p.Other()]] += c.Payoff[p] * v[at[p]]
-		}
+		payoffs.MultiplyTransposed(middle, v)
 		floats.Scale(scale, middle)
-		g.Utility(p, dst, middle)
+		payoffs.Multiply(dst, middle)
 	}
 }

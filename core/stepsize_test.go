@@ -36,7 +36,7 @@ func TestDefaultEtaMatchesTheSVD(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		requireEtaOfSVD(t, drawGame(t, drawActions.Draw(t, "n"), rapid.IntRange(1, 60).Draw(t, "m")))
 	})
-	for _, spec := range []string{"example", "shapley", "matching-pennies", "rock-paper-scissors", "random:rows=200,cols=300"} {
+	for _, spec := range []string{"example", "shapley", "matching-pennies", "rock-paper-scissors", "random:rows=200,cols=300", "kuhn", "sheriff", "goofspiel"} {
 		requireEtaOfSVD(t, openGame(t, spec))
 	}
 	for _, extreme := range []float64{0, game.MinScale, game.MaxPayoff} {
