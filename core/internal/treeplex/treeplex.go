@@ -19,12 +19,8 @@ import (
 	"github.com/omd/omd/core/game"
 )
 
-// Limits on the rounds of repair, before and after the breakpoint method. Those
-// after it only mend rounding.
-const (
-	repairRounds = 24
-	mendRounds   = 3
-)
+// repairRounds limits Newton's method, which may cycle.
+const repairRounds = 24
 
 // entryMargin is the relative gain that a sequence needs to join the support.
 // Without it, one whose gain is pure rounding would join and leave for ever.
@@ -61,11 +57,14 @@ func (p *Projector) Project(dst, centre, u []float64, eta float64) {
 	// The infosets at the top each have a mass of 1, so their trees are independent.
 	for top := 0; top < len(p.sets); top = int(p.sets[top].after) {
 		p.gather(top)
-		if !p.settle(top, p.rounds) {
-			p.findSupport(top)
-			if !p.settle(top, mendRounds) {
-				p.normalize(top)
-			}
+		if p.settle(top, p.rounds, entryMargin) {
+			continue
+		}
+		// This support is right but for rounding, which may leave a mass just below
+		// zero. If no sequence may join, removing those cannot cycle.
+		p.findSupport(top)
+		if !p.settle(top, repairRounds, math.Inf(1)) {
+			p.normalize(top)
 		}
 	}
 	dst, mass := dst[:len(p.slot)], p.mass
@@ -129,8 +128,8 @@ func largest(values []float64) float64 {
 
 // settle distributes mass, with at most the given rounds of repair, and reports
 // whether the result is optimal.
-func (p *Projector) settle(top, rounds int) bool {
-	for ; !p.distribute(top); rounds-- {
+func (p *Projector) settle(top, rounds int, margin float64) bool {
+	for ; !p.distribute(top, margin); rounds-- {
 		p.refit(top)
 		if rounds == 0 {
 			return false
@@ -141,7 +140,7 @@ func (p *Projector) settle(top, rounds int) bool {
 
 // distribute passes mass down the tree under top, and reports whether the
 // result is optimal. Where it is not, it revises the support and marks it stale.
-func (p *Projector) distribute(top int) (optimal bool) {
+func (p *Projector) distribute(top int, margin float64) (optimal bool) {
 	optimal = true
 	sets := p.sets[:p.sets[top].after]
 	for k := top; k < len(sets); {
@@ -154,7 +153,7 @@ func (p *Projector) distribute(top int) (optimal bool) {
 			p.leave(h)
 		case h.active == 0:
 			p.enter(h)
-		case p.split(h):
+		case p.split(h, margin):
 			k++
 			continue
 		}
@@ -166,13 +165,13 @@ func (p *Projector) distribute(top int) (optimal bool) {
 
 // split shares the mass of an infoset among its support, and reports whether
 // that was right. If not, actions with negative mass leave the support, and
-// those that beat the price join it.
-func (p *Projector) split(h *infoset) (right bool) {
+// those that beat the price by the relative margin join it.
+func (p *Projector) split(h *infoset, margin float64) (right bool) {
 	value := p.value[h.first:h.end]
 	give, mass := p.give[h.first:h.end], p.mass[h.first:h.end]
 	total, base := p.mass[h.parent], p.value[h.pivot]
 	price := h.slope * (total - h.lead)
-	margin := entryMargin * (math.Abs(base) + math.Abs(price))
+	margin *= math.Abs(base) + math.Abs(price)
 	right = true
 	for i, v := range value {
 		gain := price + (v - base)

@@ -42,7 +42,7 @@ func (p *Projector) byBreakpoints(dst, centre, u []float64, eta float64) {
 	p.load(centre, u, eta)
 	for top := 0; top < len(p.sets); top = int(p.sets[top].after) {
 		p.findSupport(top)
-		if !p.settle(top, 0) {
+		if !p.settle(top, 0, math.Inf(1)) {
 			p.normalize(top)
 		}
 	}
@@ -145,6 +145,23 @@ func TestExtremeShapes(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// At a strategy with zeros, rounding alone decides whether they are in the
+// support, and a light sequence turns a price's rounding into a large mass.
+func TestTiesUnderUnequalWeights(t *testing.T) {
+	space, random := extremeShapes(60)["binary"], rand.New(rand.NewPCG(5, 6))
+	weights, x := make([]float64, space.Dim), make([]float64, space.Dim)
+	for range 3000 {
+		for i := range x {
+			weights[i], x[i] = math.Pow(1e3, float64(random.IntN(3)-1)), float64(random.IntN(4))
+		}
+		centre, p := space.Behaviour(x), New(space, weights)
+		space.Realize(centre)
+		p.rounds = 0
+		p.Project(x, centre, centre, 0)
+		checkProjection(t, space, weights, x, centre, centre, 0)
 	}
 }
 
