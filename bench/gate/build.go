@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/omd/omd/bench/internal/tool"
 )
 
 // build is one revision's compiled benchmarks.
@@ -119,12 +120,8 @@ func parse(text string) (timings []timing, err error) {
 
 // output runs a program in a folder and returns its standard output.
 func output(ctx context.Context, dir, program string, args ...string) (string, error) {
-	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	text, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", cmd, err, bytes.TrimSpace(append(text, stderr.Bytes()...)))
-	}
-	return string(text), nil
+	cmd.Dir = dir
+	text, err := tool.Output(cmd)
+	return string(text), err
 }

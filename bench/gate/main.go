@@ -14,27 +14,16 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
+
+	"github.com/omd/omd/bench/internal/tool"
 )
 
 var errSlower = errors.New("a benchmark got slower")
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	if err == nil || errors.Is(err, flag.ErrHelp) {
-		return
-	}
-	fmt.Fprintln(os.Stderr, "gate:", err)
-	if errors.Is(err, errSlower) {
-		os.Exit(1)
-	}
-	os.Exit(2)
-}
+func main() { tool.Main("gate", errSlower, run) }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var p policy

@@ -114,7 +114,9 @@ func cells(work workload, times []float64) []string {
 		if ratio < work.target {
 			mark = " (missed)"
 		}
-		row = append(row, threeDigits(ratio)+"×"+mark)
+		// Round down, so that a miss never prints as the target.
+		unit := math.Pow10(2 - int(math.Floor(math.Log10(ratio))))
+		row = append(row, threeDigits(math.Floor(ratio*unit)/unit)+"×"+mark)
 	}
 	return row
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/omd/omd/bench/internal/tool"
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile"
@@ -112,7 +113,7 @@ func allNash(name, payoffs string, payoff func(float64) float64) workload {
 		}
 		return []contender{
 			l.timedSolver(func() ([]float64, error) {
-				printed, err := output(exec.CommandContext(ctx, "lrsnash", lrsPath))
+				printed, err := tool.Output(exec.CommandContext(ctx, "lrsnash", lrsPath))
 				return flatten(lrsEquilibria(string(printed))), err
 			}),
 			l.timedSolver(func() ([]float64, error) {

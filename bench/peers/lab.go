@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/omd/omd/bench/internal/tool"
 	"github.com/omd/omd/core"
 )
 
@@ -37,13 +37,13 @@ func (l *lab) setUp(ctx context.Context) error {
 	if err := os.CopyFS(l.dir, scripts); err != nil {
 		return err
 	}
-	_, err := output(exec.CommandContext(ctx, "go", "build", "-o", l.path("omd.exe"), "github.com/omd/omd/cmd/omd"))
+	_, err := tool.Output(exec.CommandContext(ctx, "go", "build", "-o", l.path("omd.exe"), "github.com/omd/omd/cmd/omd"))
 	return err
 }
 
 // omd runs the binary, and returns what it prints.
 func (l *lab) omd(ctx context.Context, args ...string) ([]byte, error) {
-	return output(exec.CommandContext(ctx, l.path("omd.exe"), args...))
+	return tool.Output(exec.CommandContext(ctx, l.path("omd.exe"), args...))
 }
 
 // attempt is a contender's answer, and the median time that it took.
@@ -64,7 +64,7 @@ func (l *lab) inPython(ctx context.Context, module string, repeats int, argument
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "OPENBLAS_CORETYPE=") || strings.HasPrefix(entry, "OPENBLAS_L2_SIZE=")
 	})
-	if text, err = output(cmd); err != nil {
+	if text, err = tool.Output(cmd); err != nil {
 		return attempt{}, err
 	}
 	var result struct{ Answer, Seconds []float64 }
@@ -90,14 +90,4 @@ func medianSeconds(repeats int, work func() error) (float64, error) {
 func median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-}
-
-func output(cmd *exec.Cmd) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	text, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return text, nil
 }

@@ -15,29 +15,17 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"regexp"
 	"slices"
 
+	"github.com/omd/omd/bench/internal/tool"
 	"github.com/omd/omd/core"
 )
 
 // suites lists everything that can be compared.
 var suites = []suite{matrixSuite, treeSuite, cceSuite, nashSuite}
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	if err == nil || errors.Is(err, flag.ErrHelp) {
-		return
-	}
-	fmt.Fprintln(os.Stderr, "peers:", err)
-	if errors.Is(err, errDisagree) {
-		os.Exit(1)
-	}
-	os.Exit(2)
-}
+func main() { tool.Main("peers", errDisagree, run) }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	l := &lab{progress: stderr}
