@@ -8,6 +8,7 @@ import (
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile/input"
+	"github.com/omd/omd/internal/celltext"
 )
 
 // Faults of a cell that depend on whether it should hold one number or two.
@@ -103,22 +104,5 @@ func (d dialect) isExactly(cell string) bool {
 	return isNumberLike(cell)
 }
 
-// formulaLike matches what a spreadsheet would run, after any apostrophes that
-// already protect it.
-var formulaLike = regexp.MustCompile(`^'*(\s*[-=+@]|[\t\r\n])`)
-
-// protect keeps a label text in a spreadsheet.
-func protect(label string) string {
-	if formulaLike.MatchString(label) {
-		return "'" + label
-	}
-	return label
-}
-
-// unprotect undoes protect, into memory of its own.
-func unprotect(label string) string {
-	if strings.HasPrefix(label, "'") && formulaLike.MatchString(label) {
-		label = label[1:]
-	}
-	return strings.Clone(label)
-}
+// label returns the text of a cell, in memory of its own.
+func label(cell string) string { return strings.Clone(celltext.Unprotect(cell)) }

@@ -75,7 +75,7 @@ func (l *layout) name(t *Table) {
 		if cells := l.split(l.above[0]); len(cells) == 1 {
 			title = cells[0]
 		}
-		t.Title = unprotect(title)
+		t.Title = label(title)
 	}
 	if l.labelled {
 		t.Labels[0] = make([]string, t.Rows)
@@ -84,10 +84,10 @@ func (l *layout) name(t *Table) {
 		return
 	}
 	if isCorner(l.header) {
-		t.Axes[0], t.Axes[1], _ = cutCorner(unprotect(l.header[0]))
+		t.Axes[0], t.Axes[1], _ = cutCorner(label(l.header[0]))
 	}
-	for _, label := range l.header[l.labelCells():] {
-		t.Labels[1] = append(t.Labels[1], unprotect(label))
+	for _, cell := range l.header[l.labelCells():] {
+		t.Labels[1] = append(t.Labels[1], label(cell))
 	}
 }
 
@@ -127,7 +127,7 @@ func (l *layout) fillRow(t *Table, exact [2]map[int]game.Number, i int, cells []
 		if marked := l.header != nil && (l.header[0] == "" || isCorner(l.header)); !marked && l.isValue(cells[0]) {
 			return l.file.Errorf(r.line, `the first column holds both labels and numbers, such as %.40q: if all are labels, head the table with a row whose first cell is empty`, cells[0])
 		}
-		t.Labels[0][i] = unprotect(cells[0])
+		t.Labels[0][i] = label(cells[0])
 	}
 	row := t.Layers[0].Floats[i*t.Cols:][:t.Cols]
 	for j, cell := range cells[l.labelCells():] {

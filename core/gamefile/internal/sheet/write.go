@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/internal/celltext"
 )
 
 // Write writes a matrix game with two payoffs to a cell. Every cell is quoted,
@@ -13,7 +14,7 @@ import (
 func Write(ctx context.Context, w io.Writer, g *game.Game, separator byte) error {
 	var line []byte
 	text := func(s string) {
-		line = append(line, `"`+strings.ReplaceAll(protect(s), `"`, `""`)+`"`...)
+		line = append(line, `"`+strings.ReplaceAll(celltext.Protect(s), `"`, `""`)+`"`...)
 	}
 	if strings.TrimSpace(g.Title) != "" {
 		text(g.Title)
@@ -23,14 +24,14 @@ func Write(ctx context.Context, w io.Writer, g *game.Game, separator byte) error
 	n, m := g.Dims()
 	for j := range m {
 		line = append(line, separator)
-		text(label(g, game.Y, j))
+		text(actionName(g, game.Y, j))
 	}
 	line = append(line, '\n')
 	for i := range n {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		text(label(g, game.X, i))
+		text(actionName(g, game.X, i))
 		for j := range m {
 			line = append(append(line, separator, '"', '('), g.Number(game.X, i, j).String()...)
 			line = append(append(append(line, ", "...), g.Number(game.Y, i, j).String()...), ')', '"')
@@ -43,8 +44,8 @@ func Write(ctx context.Context, w io.Writer, g *game.Game, separator byte) error
 	return nil
 }
 
-// label numbers the actions only if none has a name.
-func label(g *game.Game, p game.Player, k int) string {
+// actionName numbers the actions only if none has a name.
+func actionName(g *game.Game, p game.Player, k int) string {
 	h := &g.Space(p).Infosets[0]
 	if h.Actions != nil {
 		return h.Actions[k]
