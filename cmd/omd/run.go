@@ -16,6 +16,7 @@ type runOptions struct {
 	run   runFlags
 	joint bool
 	plot  plotFlag
+	save  saveFlag
 
 	trace      string
 	traceEvery int64
@@ -40,6 +41,7 @@ regrets and equilibrium gaps. A CCE gap of −ε means that the average play is 
 	}
 	o.game.register(cmd)
 	o.run.register(cmd)
+	o.save.register(cmd)
 	o.plot.register(cmd, "the gaps and regrets")
 	cmd.Flags().BoolVar(&o.joint, "joint", false, "also report the average joint distribution")
 	cmd.Flags().StringVar(&o.trace, "trace", "", "write gaps, regrets and payoffs along the run to `FILE.csv`")
@@ -77,12 +79,19 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 	if err != nil {
 		return err
 	}
+	defer o.save.discard()
+	if observers, err = o.save.open(a, run.Setup(), observers); err != nil {
+		return err
+	}
 
 	stopped := a.inStages("playing", o.run.steps, func(steps int64) error { return sampler.Advance(ctx, run, steps, observers...) })
 	if stopped != nil && !errors.Is(stopped, context.Canceled) {
 		return stopped
 	}
 	if err := sampler.Finish(run); err != nil {
+		return err
+	}
+	if err := o.save.commit(); err != nil {
 		return err
 	}
 	if err := finishTrace(); err != nil {

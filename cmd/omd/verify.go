@@ -22,6 +22,7 @@ type verifyOptions struct {
 	noLP              bool
 	report            reportFlag
 	witness           string
+	trajectory        trajectoryFlags
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -44,6 +45,7 @@ played so far.
 ` + gameHelp,
 		Example: `  omd verify example --eta 0.1
   omd verify A.npy B.npy --learner omwu --steps 1e5 --report report.html
+  omd verify A.npy B.npy --trajectory run.npz --eta 0.1
   omd verify example --eta 0.1 --mutation no-optimism
   omd verify example --eta 0.1 --claims stability --set stability.factor=0.5
   omd verify shapley --start first --eta 0.0058 --steps 2e8`,
@@ -52,6 +54,7 @@ played so far.
 	o.game.register(cmd)
 	o.run.register(cmd)
 	o.report.register(cmd)
+	o.trajectory.register(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.claims, "claims", nil, "check only the claims with these `ids`")
 	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `CLAIM.NAME=VALUE`")
@@ -104,6 +107,9 @@ func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) er
 		return err
 	}
 	o.report.claims = claims
+	if o.trajectory.wanted(cmd) {
+		return a.verifyTrajectory(cmd, args, o, claims)
+	}
 	g, err := a.loadGame(ctx, args, o.game)
 	if err != nil {
 		return err
@@ -131,12 +137,13 @@ type verifySummary struct {
 	Claims     verify.Verdicts    `json:"claims"`
 	Checks     verify.Verdicts    `json:"checks"`
 	Comparison *verify.Comparison `json:"comparison,omitempty"`
+	Trajectory *trajectorySummary `json:"trajectory,omitempty"`
 }
 
 // finishVerify cross-checks a report and prints it, and returns the exit status.
 func (a *app) finishVerify(cmd *cobra.Command, o *verifyOptions, report *verify.Report, interrupted bool) error {
 	run := summarize(report.Setup.Game, report.Setup.Algorithm.Name, report.Result, interrupted)
-	s := &verifySummary{Unit: report.Unit, Claims: report.Claims}
+	s := &verifySummary{Unit: report.Unit, Claims: report.Claims, Trajectory: o.trajectory.summary}
 	if !o.noLP {
 		comparison := verify.CrossCheck(cmd.Context(), report)
 		s.Checks, s.Comparison = comparison.Checks, &comparison

@@ -31,6 +31,7 @@ func (a *app) printVerify(cmd *cobra.Command, run *runSummary, s *verifySummary)
 	for _, v := range all {
 		addVerdict(t, v)
 	}
+	s.Trajectory.addTo(t)
 	t.row()
 	t.row(countVerdicts(all))
 	return t.flush()

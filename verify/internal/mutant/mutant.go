@@ -1,4 +1,5 @@
-// Package mutant is optimistic mirror descent with one planted bug.
+// Package mutant is optimistic mirror descent with planted bugs. [New] plays it,
+// and a [Follower] tests whether it explains a run made elsewhere.
 package mutant
 
 import (
@@ -12,13 +13,15 @@ import (
 	"github.com/omd/omd/core/game"
 )
 
-// Bug names what the learner gets wrong.
-type Bug int
+// Bug is a set of things that the learner gets wrong.
+type Bug uint
+
+// None is OMD itself.
+const None Bug = 0
 
 // The bugs, which verify.Mutations describes.
 const (
-	None Bug = iota
-	NoOptimism
+	NoOptimism Bug = 1 << iota
 	ZeroFirstPrediction
 	StaleUtility
 	WrongCentre
@@ -33,26 +36,26 @@ const (
 	InfosetProjection
 	Float32State
 	SampledPlay
+	// LateUpdate steps to x̂ᵗ along uᵗ⁻¹. Alone, it is mirror ascent with no optimism.
+	LateUpdate
+	// ZeroSum minimizes the opponent's payoff in place of maximizing its own.
+	ZeroSum
 )
+
+// Has reports whether the set holds any of the given bugs.
+func (b Bug) Has(bugs Bug) bool { return b&bugs != 0 }
 
 // New returns the core.Algorithm.New of one run, in which player 1 is made and
 // moves first.
 func New(g *game.Game, bug Bug) func(core.Seat) (core.Learner, error) {
 	var first *learner
 	return func(seat core.Seat) (core.Learner, error) {
-		vector := func() []float64 { return make([]float64, seat.Set.Dim) }
-		l := &learner{
-			Seat: seat, bug: bug, game: g, prox: seat.Regularizer.NewProx(),
-			played: slices.Clone(seat.Start), secondary: slices.Clone(seat.Start),
-			mirror: vector(), playedMirror: vector(), guess: vector(), last: vector(), older: vector(),
-			random: core.NewRand(0, uint64(seat.Player)),
-		}
-		seat.Regularizer.Mirror(l.mirror, seat.Start)
-		copy(l.playedMirror, l.mirror)
+		l := newLearner(g, seat, bug)
+		l.begin(seat.Start, seat.Start)
 		if seat.Player == game.X {
 			first = l
 		} else {
-			l.opponent = first
+			l.opponent = first.played
 		}
 		if bug == OneProjection {
 			return struct{ core.Learner }{l}, nil // hides Secondary
@@ -65,7 +68,7 @@ type learner struct {
 	core.Seat
 	bug      Bug
 	game     *game.Game
-	opponent *learner // of player 2 only
+	opponent []float64 // the opponent's latest move, for the bugs that look at it
 	prox     core.Prox
 	random   *rand.Rand
 	steps    int
@@ -73,6 +76,29 @@ type learner struct {
 	played, playedMirror []float64
 	secondary, mirror    []float64
 	guess, last, older   []float64 // the prediction, uᵗ⁻¹ and uᵗ⁻²
+}
+
+func newLearner(g *game.Game, seat core.Seat, bug Bug) *learner {
+	l := &learner{Seat: seat, bug: bug, game: g, prox: seat.Regularizer.NewProx(), random: core.NewRand(0, uint64(seat.Player))}
+	for _, v := range []*[]float64{&l.played, &l.playedMirror, &l.secondary, &l.mirror, &l.guess, &l.last, &l.older} {
+		*v = make([]float64, seat.Set.Dim)
+	}
+	return l
+}
+
+func (l *learner) begin(played, secondary []float64) {
+	l.steps = 0
+	l.adopt(played, secondary)
+}
+
+// adopt replaces the iterates that are given.
+func (l *learner) adopt(played, secondary []float64) {
+	if copy(l.played, played) > 0 {
+		l.Regularizer.Mirror(l.playedMirror, played)
+	}
+	if copy(l.secondary, secondary) > 0 {
+		l.Regularizer.Mirror(l.mirror, secondary)
+	}
 }
 
 func (l *learner) Prime(u []float64) {
@@ -83,47 +109,65 @@ func (l *learner) Prime(u []float64) {
 func (l *learner) receive(u []float64) {
 	l.older, l.last = l.last, l.older
 	copy(l.last, u)
-	switch {
-	case l.bug == Losses:
-		floats.Scale(-1, l.last)
-	case l.bug == TransposedB && l.opponent != nil:
-		for j := range l.last {
-			l.last[j] = floats.Dot(l.game.Table(game.Y).Against(j), l.opponent.played)
+	l.misread(l.last)
+}
+
+// misread turns the utility against the opponent's latest move into what the
+// learner takes it to be.
+func (l *learner) misread(u []float64) {
+	if l.bug.Has(TransposedB|ZeroSum) && l.opponent != nil {
+		table, sign := l.game.Table(l.Player), 1.0
+		if l.bug.Has(ZeroSum) {
+			table, sign = l.game.Table(l.Player.Other()), -1
 		}
+		for j := range u {
+			u[j] = sign * floats.Dot(table.Against(j), l.opponent)
+		}
+	}
+	if l.bug.Has(Losses) {
+		floats.Scale(-1, u)
 	}
 }
 
 func (l *learner) Propose(x []float64) {
 	l.steps++
-	centre, mirror := l.secondary, l.mirror
+	centre, mirror, lastGuess := l.secondary, l.mirror, l.older
 	copy(l.guess, l.last)
 	switch {
-	case l.bug == NoOptimism, l.bug == ZeroFirstPrediction && l.steps == 1:
+	case l.bug.Has(NoOptimism), l.bug.Has(ZeroFirstPrediction) && l.steps == 1 && !l.bug.Has(OneProjection):
 		clear(l.guess)
-	case l.bug == StaleUtility:
+	case l.bug.Has(StaleUtility):
 		copy(l.guess, l.older)
-	case l.bug == Alternating && l.opponent != nil:
-		l.game.Utility(game.Y, l.guess, l.opponent.played)
-	case l.bug == OneProjection:
-		floats.Add(l.guess, l.last)
-		floats.Sub(l.guess, l.older)
+	case l.bug.Has(Alternating) && l.opponent != nil:
+		l.game.Utility(l.Player, l.guess, l.opponent)
+		l.misread(l.guess)
+		lastGuess = l.last
+	}
+	if l.bug.Has(OneProjection) {
+		floats.Scale(2, l.guess)
+		if l.steps > 1 || !l.bug.Has(ZeroFirstPrediction) {
+			floats.Sub(l.guess, lastGuess)
+		}
 		centre, mirror = l.played, l.playedMirror
 	}
 	l.step(l.played, l.playedMirror, centre, mirror, l.guess)
 	copy(x, l.played)
-	if l.bug == SampledPlay {
+	if l.bug.Has(SampledPlay) {
 		l.sample(x)
 	}
 }
 
 func (l *learner) Observe(u []float64) {
 	l.receive(u)
-	centre, mirror := l.secondary, l.mirror
-	if l.bug == WrongCentre {
+	centre, mirror, along := l.secondary, l.mirror, l.last
+	if l.bug.Has(LateUpdate) {
+		along = l.older
+	}
+	if l.bug.Has(WrongCentre) {
 		centre, mirror = l.played, l.playedMirror
 	}
-	l.step(l.secondary, l.mirror, centre, mirror, l.last)
-	if l.bug == Float32State {
+	l.step(l.secondary, l.mirror, centre, mirror, along)
+	if l.bug.Has(Float32State) {
 		for i := range l.secondary {
 			l.secondary[i], l.mirror[i] = float64(float32(l.secondary[i])), float64(float32(l.mirror[i]))
 		}
@@ -134,19 +178,19 @@ func (l *learner) Secondary() []float64 { return l.secondary }
 
 // step writes to x and xMirror the step from centre, whose mirror is given.
 func (l *learner) step(x, xMirror, centre, mirror, u []float64) {
-	switch l.bug {
-	case Frozen:
-	case DoubledStep:
+	switch {
+	case l.bug.Has(Frozen):
+	case l.bug.Has(DoubledStep):
 		l.prox(x, xMirror, mirror, u, 2*l.Eta)
-	case DecayingStep:
+	case l.bug.Has(DecayingStep):
 		l.prox(x, xMirror, mirror, u, l.Eta/math.Sqrt(float64(l.steps)))
-	case ClipAndRenormalize:
+	case l.bug.Has(ClipAndRenormalize):
 		for i, v := range centre {
 			x[i] = max(v+l.Eta*u[i], 0)
 		}
 		copy(x, l.Set.Behaviour(x))
 		l.Set.Realize(x)
-	case InfosetProjection:
+	case l.bug.Has(InfosetProjection):
 		// Behaviour moves along counterfactual values, as in CFR.
 		behaviour, values := l.Set.Behaviour(centre), slices.Clone(u)
 		for _, h := range slices.Backward(l.Set.Infosets) {

@@ -1,0 +1,247 @@
+package trajectory
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/learners"
+	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/trajectory/internal/store"
+)
+
+const (
+	// Candidates are sifted on the first steps, which are kept in memory, before
+	// any is tried on the whole file.
+	headSteps, headValues = 256, 1 << 19
+	// maxCauses is the most departures from OMD in one explanation.
+	maxCauses = 3
+)
+
+// start is a guess at how the file begins.
+type start struct {
+	causes []Cause
+	head   []*step // from step 0
+	// added is 1 if step 0 is not the file's. resumes says that the file begins in
+	// mid-run, where x̂ is not x.
+	added   int
+	resumes bool
+}
+
+// weight is the number of causes that the start counts for. An unknown x̂ can
+// stand in for several known variants, which should come first.
+func (s *start) weight() int {
+	if s.resumes {
+		return 2
+	}
+	return len(s.causes)
+}
+
+// diagnosis seeks the programs that would have written the file.
+type diagnosis struct {
+	*job
+	ctx    context.Context
+	models []*model // the learner that the file should be, and then others
+	starts []*start // the file's own, and then others
+	// alive holds, by player, the candidates that explain the first steps.
+	alive [2][]*candidate
+}
+
+// diagnose fills in the first wrong step and the causes, if update is violated.
+// On a rounded file it may first find that it is.
+func (j *job) diagnose(ctx context.Context, update *verify.Verdict, rounding Rounding, f *Findings) error {
+	d := &diagnosis{job: j, ctx: ctx, models: []*model{newModel(j.setup, rounding, &j.first)}}
+	err := d.readStarts()
+	if err == nil && !f.Allowance.exact() {
+		err = d.sharpen(update)
+	}
+	if err != nil || update.Status != verify.Violated {
+		return err
+	}
+	f.FirstWrong, err = d.describe(update.Step, game.Player(update.Player-1))
+	for _, algorithm := range []core.Algorithm{core.OGD(), learners.OMWU(), learners.Weighted(), learners.SmoothEntropy(learners.DefaultShift)} {
+		other, refused := core.NewSetup(j.setup.Game, core.Config{Algorithm: algorithm, Eta: j.setup.Seats[game.X].Eta, EtaY: j.setup.Seats[game.Y].Eta})
+		if refused == nil && algorithm.Name != j.setup.Algorithm.Name {
+			m := newModel(other, rounding, &j.first)
+			m.foreign, d.models = true, append(d.models, m)
+		}
+	}
+	var found [][]Cause
+	for size := 0; size <= maxCauses && found == nil && err == nil; size++ {
+		d.addCandidates(size)
+		found, err = d.explanations(size)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	if found != nil {
+		f.Causes, f.Alternatives = found[0], found[1:]
+	} else {
+		f.Causes, err = d.inexact(rounding)
+	}
+	return err
+}
+
+// readStarts reads the first steps, and lists the ways in which they may begin.
+func (d *diagnosis) readStarts() error {
+	g, own := d.setup.Game, new(start)
+	n, m := g.Dims()
+	err := d.file.Each(d.ctx, func(t int64, row *store.Row) error {
+		if own.head = append(own.head, new(step).set(g, cloneRow(row))); t >= int64(min(headSteps, max(8, headValues/(3*(n+m))))) {
+			return store.Stop
+		}
+		return nil
+	})
+	d.starts = []*start{own}
+	const id, text = "missing-row-0", "a missing row 0: "
+	for i, name := range []string{"the centre", "the first actions", "the given start"} {
+		c := d.config
+		if c.Eta = 1; i < 2 {
+			c.Start, c.Nudge = []core.Start{nil, core.First}[i], 0
+		}
+		if setup, refused := core.NewSetup(g, c); refused == nil && (i < 2 || c.Start != nil || c.Nudge != 0) {
+			first := new(step).set(g, store.Row{setup.Seats[game.X].Start, setup.Seats[game.Y].Start})
+			cause := Cause{ID: id, Text: text + "the first row is step 1 of a run from " + name}
+			d.starts = append(d.starts, &start{causes: []Cause{cause}, head: append([]*step{first}, own.head...), added: 1})
+		}
+	}
+	if len(own.head) > 4 { // an unknown start would explain a shorter file by itself
+		cause := Cause{ID: id, Text: text + "the first row is not a start, where x̂ = x, but a step of a run under way"}
+		d.starts = append(d.starts, &start{causes: []Cause{cause}, head: own.head, resumes: true})
+	}
+	return err
+}
+
+// addCandidates tries those with this many causes on the first steps.
+func (d *diagnosis) addCandidates(size int) {
+	try := func(m *model, p game.Player, s *start, set []*trait, eta float64) {
+		if c := d.newCandidate(m, p, s, set, eta); d.ctx.Err() == nil && c.fitsHead(headSteps) {
+			d.alive[p] = append(d.alive[p], c)
+		}
+	}
+	for _, s := range d.starts {
+		for k, m := range d.models {
+			count := size - s.weight() - min(k, 1)
+			for _, p := range game.Players {
+				if count >= 0 && (k == 0 || count == 0) {
+					for _, set := range traitSets(m.Game, p, count) {
+						try(m, p, s, set, m.Seats[p].Eta)
+					}
+				}
+				if count < 1 || size > 2 || d.ctx.Err() != nil {
+					continue // fitting η is too slow to try with everything
+				}
+				for _, set := range traitSets(m.Game, p, count-1) {
+					for _, eta := range d.newCandidate(m, p, s, set, m.Seats[p].Eta).fitEta() {
+						try(m, p, s, set, eta)
+						// The opponent most likely has the same η, with or without the traits.
+						try(m, p.Other(), s, nil, eta)
+						if len(set) > 0 && (set[0].fits == nil || set[0].fits(m.Game, p.Other())) {
+							try(m, p.Other(), s, set, eta)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// explanation is a candidate for each player.
+type explanation struct {
+	pair   [2]*candidate
+	causes []Cause
+	// oneSided counts the causes that only one player has.
+	oneSided int
+}
+
+func (e *explanation) misfit() float64 { return e.pair[game.X].misfit + e.pair[game.Y].misfit }
+
+func sameIDs(a, b explanation) bool {
+	return slices.EqualFunc(a.causes, b.causes, func(c, d Cause) bool { return c.ID == d.ID })
+}
+
+// pairs lists the pairs of candidates with this many causes, likeliest first.
+func (d *diagnosis) pairs(size int) (pairs []explanation) {
+	for _, x := range d.alive[game.X] {
+		for _, y := range d.alive[game.Y] {
+			if x.start != y.start || x.model != y.model {
+				continue
+			}
+			own := mergeCauses([2][]Cause{x.causes, y.causes})
+			if e := (explanation{[2]*candidate{x, y}, slices.Concat(own, x.start.causes), 2*len(own) - len(x.causes) - len(y.causes)}); len(own)+x.start.weight() == size {
+				pairs = append(pairs, e)
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b explanation) int { return a.oneSided - b.oneSided })
+	return pairs
+}
+
+// explanations returns the sets of this many causes that explain the whole file.
+func (d *diagnosis) explanations(size int) (found [][]Cause, err error) {
+	const most = 4
+	var good []explanation
+	for _, e := range d.pairs(size) {
+		if len(good) == 2*most || slices.ContainsFunc(good, func(other explanation) bool { return sameIDs(e, other) }) {
+			continue
+		}
+		if err := d.check(1, e.pair[:]...); err != nil {
+			return nil, err
+		}
+		if max(e.pair[game.X].worst, e.pair[game.Y].worst) <= 1 {
+			good = append(good, e)
+		}
+	}
+	// In a coarse file a wrong guess can pass, but it fits worse than the right one.
+	least := math.Inf(1)
+	for _, e := range good {
+		least = min(least, e.misfit())
+	}
+	for _, e := range good {
+		if e.misfit() <= 2*least+1e-4 && len(found) < most && (found == nil || !e.pair[game.X].start.resumes) {
+			found = append(found, e.causes)
+		}
+	}
+	return found, nil
+}
+
+// check follows the whole file, or until a candidate misses it by more than limit
+// tolerances. Those that reach the end, or fail, are not checked again.
+func (d *diagnosis) check(limit float64, candidates ...*candidate) error {
+	failed := func(c *candidate) bool { return c.worst > limit }
+	open := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.checked })
+	if len(open) == 0 || slices.ContainsFunc(candidates, failed) {
+		return nil
+	}
+	err := d.followFile(open, func(int64) bool { return !slices.ContainsFunc(open, failed) })
+	stopped := slices.ContainsFunc(open, failed)
+	for _, c := range open {
+		c.checked = !stopped || failed(c)
+	}
+	return err
+}
+
+// followFile has candidates of one start follow the file while more says so of each row.
+func (d *diagnosis) followFile(candidates []*candidate, more func(t int64) bool) error {
+	s := candidates[0].start
+	for _, c := range candidates {
+		c.begin(s.head[0], s.head[1])
+	}
+	var current step
+	return d.file.Each(d.ctx, func(t int64, row *store.Row) error {
+		if t == 0 && s.added == 0 {
+			return nil
+		}
+		current.set(d.setup.Game, *row)
+		for _, c := range candidates {
+			c.follow(&current)
+		}
+		if !more(t) {
+			return store.Stop
+		}
+		return nil
+	})
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/omd/omd/core/gamefile/arrays"
+	"github.com/omd/omd/core/gamefile/input"
+)
+
+// arrayNames are the spellings of each series, in any letter case.
+var arrayNames = [len(seriesNames)][]string{
+	{"x", "xs"}, {"y", "ys"},
+	{"xhat", "x_hat", "xhats", "x_hats", "xh"}, {"yhat", "y_hat", "yhats", "y_hats", "yh"},
+}
+
+// learnerPrefix begins the name of an empty array that records the learner.
+const learnerPrefix = learnerName + "="
+
+func (f *File) openArrays(ctx context.Context, path string) error {
+	archive, err := arrays.Open(ctx, path)
+	if inner, ok := errors.AsType[*input.Error](err); ok {
+		return f.in.At(0, inner.Err)
+	} else if err != nil {
+		return err
+	}
+	archive.Name, f.closers = f.in.Name, append(f.closers, archive.Close)
+	err = f.takeSettings(func(name string) (float64, bool, error) { return scalar(archive, name) })
+	if err != nil {
+		return err
+	}
+	for _, name := range archive.Names() {
+		if learner, is := strings.CutPrefix(name, learnerPrefix); is {
+			f.Learner = learner
+		}
+	}
+	var names [len(seriesNames)]string
+	for s, spellings := range arrayNames {
+		if k := slices.IndexFunc(spellings, archive.Has); k >= 0 {
+			names[s] = spellings[k]
+		}
+	}
+	if slices.Equal(archive.Names(), []string{"arr_0", "arr_1"}) { // numpy.savez(file, x, y)
+		copy(names[:], archive.Names())
+	}
+	if names[0] == "" || names[1] == "" {
+		return f.Errorf("a trajectory needs arrays named x and y, but it holds %s", archive.Contents())
+	}
+	f.rewind = func() (cursor, error) { return f.streamArrays(archive, names) }
+	_, err = f.rewind()
+	return err
+}
+
+// scalar reads an array of one number.
+func scalar(archive *arrays.File, name string) (value float64, present bool, err error) {
+	if !archive.Has(name) {
+		return 0, false, nil
+	}
+	r, err := archive.Stream(name)
+	if err != nil {
+		return 0, false, err
+	}
+	if r.Shape.Size() != 1 {
+		return 0, false, archive.Errorf(0, "%s has the shape %v, but should be one number", name, r.Shape)
+	}
+	var one [1]float64
+	err = r.Read(one[:])
+	return one[0], true, err
+}
+
+// arrayCursor has a reader for each series that is there.
+type arrayCursor [len(seriesNames)]*arrays.Reader
+
+func (f *File) streamArrays(archive *arrays.File, names [len(seriesNames)]string) (cursor, error) {
+	var c arrayCursor
+	for s, name := range names {
+		if name == "" {
+			continue
+		}
+		r, err := archive.Stream(name)
+		if err != nil {
+			return nil, err
+		}
+		if err := f.checkShape(s, r.Shape); err != nil {
+			return nil, err
+		}
+		if s == 0 {
+			f.Steps = min(int64(r.Shape[0])-1, f.last)
+		} else if rows := c[0].Shape[0]; r.Shape[0] != rows {
+			return nil, f.Errorf("x has %d rows and %s has %d: each needs the rows t = 0..T, with the start in row 0", rows, seriesNames[s], r.Shape[0])
+		}
+		c[s], f.widths[s], f.epsilon = r, f.space(s).Dim, max(f.epsilon, r.Epsilon)
+	}
+	return &c, nil
+}
+
+func (f *File) checkShape(series int, shape arrays.Shape) error {
+	name, dim := seriesNames[series], f.space(series).Dim
+	if len(shape) == 3 && min(shape[1], shape[2]) == 1 { // a list of column vectors
+		shape = arrays.Shape{shape[0], shape[1] * shape[2]}
+	}
+	switch {
+	case len(shape) != 2:
+		return f.Errorf("%s has the shape %v, but needs a row for each step: (T + 1, %d)", name, shape, dim)
+	case shape[1] != dim && shape[0] == dim:
+		return f.Errorf("%s has the shape %v: transpose it, so that each step is a row", name, shape)
+	}
+	return f.checkWidth(series, shape[1])
+}
+
+func (c *arrayCursor) next(row *Row) error {
+	for s, r := range c {
+		if r == nil {
+			continue
+		}
+		if err := r.Read(row[s]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

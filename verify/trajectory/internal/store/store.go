@@ -1,0 +1,236 @@
+// Package store reads and writes trajectories as .npz and as text, one step at a
+// time.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/gamefile/input"
+)
+
+// Version is that of the files that we write.
+const Version = 1
+
+// The names of arrays and columns, beside those of the series.
+const (
+	versionName = "omd_trajectory"
+	learnerName = "learner"
+)
+
+var (
+	etaNames = [2]string{"eta", "eta_y"}
+	// seriesNames are in the order of a Row.
+	seriesNames = [...]string{"x", "y", "xhat", "yhat"}
+)
+
+// Row is one step: x, y, x̂ and ŷ. A series that the file lacks is empty.
+type Row [len(seriesNames)][]float64
+
+// Played returns xᵗ or yᵗ.
+func (r *Row) Played(p game.Player) []float64 { return r[p] }
+
+// Secondary returns x̂ᵗ or ŷᵗ, or nothing.
+func (r *Row) Secondary(p game.Player) []float64 { return r[2+p] }
+
+// File is a trajectory that can be read any number of times.
+type File struct {
+	// Eta and Learner are what the file says of its run, or zero.
+	Eta     [2]float64
+	Learner string
+	// Steps is T, or −1 for text, which does not say.
+	Steps    int64
+	Warnings []string
+
+	in      input.File // for its name, in errors
+	game    *game.Game
+	widths  [len(seriesNames)]int // 0 for a series that is absent
+	epsilon float64               // of the coarsest type of array
+	last    int64                 // the last step to read
+	rewind  func() (cursor, error)
+	closers []func() error
+}
+
+// cursor reads steps in order. It returns io.EOF after the last.
+type cursor interface {
+	next(row *Row) error
+}
+
+// Open opens a trajectory of the game. "-" is standard input.
+func Open(ctx context.Context, path string, g *game.Game) (*File, error) {
+	f := &File{in: input.File{Name: path}, game: g, Steps: -1, last: math.MaxInt64}
+	if err := f.open(ctx, path); err != nil {
+		f.Close()
+		if inner, ok := errors.AsType[*fs.PathError](err); ok {
+			err = f.in.At(0, inner.Err)
+		}
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) open(ctx context.Context, path string) (err error) {
+	file := os.Stdin
+	if path == input.Stdin {
+		f.in.Name = input.StdinName
+	} else if file, err = os.Open(path); err != nil {
+		return err
+	} else {
+		f.closers = append(f.closers, file.Close)
+	}
+	switch info, err := file.Stat(); {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return f.Errorf("it is a folder, not a file")
+	case !info.Mode().IsRegular() || path == input.Stdin:
+		if file, err = f.spool(ctx, file); err != nil {
+			return err
+		}
+	}
+	var head [6]byte
+	n, _ := file.ReadAt(head[:], 0) // a fault shows again when it is read
+	switch magic := string(head[:n]); {
+	case n == 0:
+		return f.Errorf("it is empty")
+	case magic == "\x93NUMPY":
+		return f.Errorf("a .npy file holds one array: save both with numpy.savez(file, x=…, y=…)")
+	case strings.HasPrefix(magic, "\x1f\x8b"):
+		return f.Errorf("it is compressed with gzip: unpack it, or pipe it in")
+	case strings.HasPrefix(magic, "PK\x03\x04"), input.FormatOf(path) == input.NPZ:
+		return f.openArrays(ctx, file.Name())
+	}
+	return f.openTable(ctx, file)
+}
+
+// spool copies a pipe to a temporary file, since a trajectory is read more than once.
+func (f *File) spool(ctx context.Context, pipe io.Reader) (*os.File, error) {
+	file, err := os.CreateTemp("", "omd-trajectory-")
+	if err != nil {
+		return nil, err
+	}
+	f.closers = append(f.closers, func() error { return errors.Join(file.Close(), os.Remove(file.Name())) })
+	copied := make(chan error, 1) // a read from a pipe cannot be cancelled, only left behind
+	go func() {
+		_, err := io.Copy(file, pipe)
+		copied <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-copied:
+		return file, err
+	}
+}
+
+// Close releases the file.
+func (f *File) Close() {
+	for i := len(f.closers) - 1; i >= 0; i-- {
+		_ = f.closers[i]() // it was only read
+	}
+}
+
+// Errorf returns an error that names the file.
+func (f *File) Errorf(format string, args ...any) error { return f.in.Errorf(0, format, args...) }
+
+// Limit makes the file end at this step, if it is longer.
+func (f *File) Limit(steps int64) { f.last, f.Steps = steps, min(f.Steps, steps) }
+
+// HasSecondary reports whether the file holds the player's x̂.
+func (f *File) HasSecondary(p game.Player) bool { return f.widths[2+p] > 0 }
+
+// Stop ends Each without an error.
+var Stop = errors.New("stop reading") //nolint:revive,staticcheck // a signal like fs.SkipAll, not a fault
+
+// Each calls visit with every row, from row 0. The row is reused.
+func (f *File) Each(ctx context.Context, visit func(t int64, row *Row) error) error {
+	c, err := f.rewind()
+	if err != nil {
+		return err
+	}
+	return f.each(ctx, c, visit)
+}
+
+func (f *File) each(ctx context.Context, c cursor, visit func(t int64, row *Row) error) (err error) {
+	var row Row
+	for s, width := range f.widths {
+		row[s] = make([]float64, width)
+	}
+	for t := int64(0); err == nil && t <= f.last; t++ {
+		if t%16 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err = c.next(&row); err == nil {
+			if err = f.checkFinite(t, &row); err == nil {
+				err = visit(t, &row)
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, Stop) {
+		return nil
+	}
+	return err
+}
+
+// maxEntry keeps every product with a payoff finite.
+const maxEntry = 1e30
+
+func (f *File) checkFinite(t int64, row *Row) error {
+	for s, values := range row {
+		for i, v := range values {
+			if !(math.Abs(v) <= maxEntry) {
+				return f.Errorf("entry %d of %s is %g in row %d, which is no probability: --steps %d judges the steps before it", i, seriesNames[s], v, t, max(t-1, 0))
+			}
+		}
+	}
+	return nil
+}
+
+// space returns the strategy space of a series.
+func (f *File) space(series int) *game.Space { return f.game.Space(game.Player(series % 2)) }
+
+// checkWidth refuses a series that does not fit the game.
+func (f *File) checkWidth(series, width int) error {
+	dim, p := f.space(series).Dim, game.Player(series%2)
+	what, hint := "actions", ""
+	if f.game.IsTree() {
+		what = "sequences"
+	}
+	switch {
+	case width == dim:
+		return nil
+	case width == dim-1 && f.game.IsTree():
+		hint = ": begin each row with the empty sequence, which is always 1"
+	case width == f.space(series+1).Dim:
+		hint = ": x is player 1, whose " + what + " are the rows of A and B"
+	}
+	return f.Errorf("%s has %d columns, but %v has %d %s%s", seriesNames[series], width, p, dim, what, hint)
+}
+
+// takeSettings checks and keeps the numbers that a file gives once. get returns
+// false for a name that is absent.
+func (f *File) takeSettings(get func(name string) (float64, bool, error)) error {
+	version, versioned, err := get(versionName)
+	if err != nil {
+		return err
+	}
+	if versioned && version != Version {
+		return f.Errorf("it is version %g of omd's trajectory format, and this omd reads version %d: update omd", version, Version)
+	}
+	for p, name := range etaNames {
+		// Another program's "eta" may be anything, and --eta overrides it.
+		if eta, given, err := get(name); given && err == nil && eta > 0 {
+			f.Eta[p] = eta
+		}
+	}
+	return nil
+}
+
+func columnName(series, i int) string { return fmt.Sprintf("%s%d", seriesNames[series], i) }

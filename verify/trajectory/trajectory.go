@@ -1,0 +1,232 @@
+// Package trajectory judges runs that other programs made, and saves runs for
+// them.
+//
+// [Verify] reads a .npz or CSV file of iterates in bounded memory, and checks the
+// claims of package verify on it, each step from the file's own previous state.
+// If the file is not optimistic mirror descent, it names the first wrong step and
+// the known variants that explain the file. [Create] writes such a file.
+package trajectory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/learners"
+	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/trajectory/internal/store"
+)
+
+// Options adjust [Verify]. The zero value checks the paper's claims, and infers
+// the rounding from the file.
+type Options struct {
+	// Claims replaces the paper's.
+	Claims []verify.Claim
+	// Rounding is the most by which an entry is off, and Precision is [Float64] or
+	// [Float32]. Each replaces what would be inferred.
+	Rounding, Precision float64
+	// Steps, if not zero, leaves out the steps after it.
+	Steps int64
+	// Observers see the file once, after it is judged.
+	Observers []core.Observer
+	// Progress is told the steps judged, and their number or −1 if that is unknown.
+	Progress func(done, total int64)
+}
+
+// Report is the verdicts on a file, and what is wrong with it.
+type Report struct {
+	*verify.Report
+	Findings
+	Warnings []string
+}
+
+// Findings is what is known of a file beside the claims.
+type Findings struct {
+	// Rebuilt says, by player, that the file has no x̂.
+	Rebuilt [2]bool `json:"rebuilt"`
+	// Allowance is the rounding that the verdicts allow for.
+	Allowance Rounding `json:"rounding"`
+	// FirstWrong is nil unless a step is not OMD's update.
+	FirstWrong *WrongStep `json:"first_wrong_step"`
+	// Causes together reproduce every step of the file, within its rounding. So
+	// does each of the Alternatives, with as few departures from OMD.
+	Causes       []Cause   `json:"causes"`
+	Alternatives [][]Cause `json:"alternatives"`
+}
+
+// job is one file being judged.
+type job struct {
+	file    *store.File
+	config  core.Config
+	setup   core.Setup
+	options Options
+	first   store.Row
+	claims  []verify.Claim // with update last, if it was not asked for
+}
+
+const updateID = "update"
+
+// Verify judges the trajectory at path, or on standard input for "-", as a run of
+// the game. A config without a step size or a learner takes the one that the file
+// records, and failing that the default. The start is the file's row 0, so the
+// config's only serves to recognize a file that lacks that row.
+func Verify(ctx context.Context, g *game.Game, path string, c core.Config, o Options) (*Report, error) {
+	if !(o.Rounding >= 0 && o.Rounding < 1) {
+		return nil, fmt.Errorf("the rounding is %g: it must be from 0 to 1", o.Rounding)
+	}
+	file, err := store.Open(ctx, path, g)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if o.Steps > 0 {
+		file.Limit(o.Steps)
+	}
+	j := &job{file: file, options: o, claims: o.Claims}
+	if err := j.prepare(ctx, g, c); err != nil {
+		return nil, err
+	}
+	report, err := j.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The default η is an estimate, and two programs' need not agree to the last digit.
+	if causes := report.Causes; c.Eta == 0 && file.Eta[game.X] == 0 && len(causes) == 1 && causes[0].Player == 0 &&
+		math.Abs(causes[0].Eta/j.setup.Seats[game.X].Eta-1) < 1e-6 {
+		c.Eta = causes[0].Eta
+		if err := j.prepare(ctx, g, c); err != nil {
+			return nil, err
+		}
+		if report, err = j.run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return report, j.show(ctx, o.Observers)
+}
+
+// prepare resolves the settings, and reads the start.
+func (j *job) prepare(ctx context.Context, g *game.Game, c core.Config) (err error) {
+	if c.Eta == 0 {
+		c.Eta, c.EtaY = j.file.Eta[game.X], cmp.Or(c.EtaY, j.file.Eta[game.Y])
+	}
+	if c.Algorithm.Name == "" && c.Algorithm.IsOGD() && j.file.Learner != "" {
+		if c.Algorithm, err = learners.Parse(j.file.Learner); err != nil {
+			return j.file.Errorf("say which learner to judge it as, since it records an %w", err)
+		}
+	}
+	j.config, c.Start, c.Nudge = c, nil, 0
+	if j.setup, err = core.NewSetup(g, c); err != nil {
+		return err
+	}
+	if j.claims == nil {
+		j.claims = verify.Claims()
+	}
+	if !slices.ContainsFunc(j.claims, func(c verify.Claim) bool { return c.ID == updateID }) {
+		update, _ := verify.Lookup(updateID) // it is one of the paper's
+		j.claims = append(slices.Clip(j.claims), update)
+	}
+	rows := 0
+	err = j.file.Each(ctx, func(t int64, row *store.Row) error {
+		if rows++; t > 0 {
+			return store.Stop
+		}
+		j.first = cloneRow(row)
+		return nil
+	})
+	if err == nil && rows < 2 {
+		err = j.file.Errorf("it holds no step: it needs the start in row 0, and a row for each step")
+	}
+	if err != nil {
+		return err
+	}
+	return cmp.Or(j.checkStart(game.X), j.checkStart(game.Y))
+}
+
+func cloneRow(row *store.Row) (clone store.Row) {
+	for s := range row {
+		clone[s] = slices.Clone(row[s])
+	}
+	return clone
+}
+
+// checkStart refuses a start from which nothing can be judged.
+func (j *job) checkStart(p game.Player) error {
+	seat, x := j.setup.Seats[p], j.first.Played(p)
+	const visible = 0.05
+	if !seat.Set.IsSimplex() && seat.Set.Infeasibility(x) > visible && floats.EqualApprox(x, seat.Set.Behaviour(x), visible) {
+		return j.file.Errorf("%v's row 0 holds a distribution at each infoset: save the sequence form, in which each is multiplied by its parent", p)
+	}
+	if !j.setup.Algorithm.Control && !(seat.Regularizer.Range(x) < math.Inf(1)) {
+		return j.file.Errorf("%s cannot start %v on %w", j.setup.Algorithm.Name, p, core.ErrBoundary)
+	}
+	return nil
+}
+
+func (j *job) run(ctx context.Context) (*Report, error) {
+	survey, err := j.file.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Warnings: j.file.Warnings}
+	list := allowances(survey, j.options)
+	for i := 0; r.Report == nil; i++ {
+		r.Allowance = list[i]
+		if r.Report, err = j.judge(ctx, list[i], i == len(list)-1); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range game.Players {
+		r.Rebuilt[p] = !j.file.HasSecondary(p) && !j.setup.Algorithm.Control
+	}
+	update := &r.Claims[slices.IndexFunc(r.Claims, func(v verify.Verdict) bool { return v.ID == updateID })]
+	if update.Status == verify.Violated || update.Status != verify.Inapplicable && !r.Allowance.exact() {
+		if err := j.diagnose(ctx, update, list[len(list)-1], &r.Findings); err != nil {
+			return nil, err
+		}
+	}
+	if j.options.Claims != nil {
+		r.Claims = r.Claims[:len(j.options.Claims)]
+	}
+	return r, nil
+}
+
+// judge reads the file once. Unless the rounding is the last to try, it returns
+// no report if a claim is violated.
+func (j *job) judge(ctx context.Context, rounding Rounding, last bool) (*verify.Report, error) {
+	v, err := verify.New(j.setup, rounding.options(j.setup, &j.first, j.claims))
+	if err != nil {
+		return nil, err
+	}
+	strategies, checkpoint := newAverager(j.setup.Game), int64(1)
+	err = j.blocks(ctx, math.MaxInt64, core.ObserverFunc(func(b *core.Block) error {
+		if err := v.Observe(b); err != nil {
+			return err
+		}
+		strategies.observe(b)
+		if j.options.Progress != nil {
+			j.options.Progress(v.Steps(), j.file.Steps)
+		}
+		if !last && v.Steps() >= checkpoint {
+			if checkpoint = 2 * v.Steps(); v.Verdicts().Get(updateID).Status == verify.Violated {
+				return store.Stop
+			}
+		}
+		return nil
+	}))
+	if err != nil {
+		return nil, err
+	}
+	result := v.Measured()
+	result.Last, result.Average = strategies.last, strategies.average(result.Steps)
+	report := v.Report(result)
+	if !last && report.Claims.With(verify.Violated) != nil {
+		return nil, nil
+	}
+	return report, v.Recheck(ctx, report.Claims, j.blocks)
+}
