@@ -224,3 +224,22 @@ func (vs Verdicts) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Summary sums up in a line, with the violated claims first.
+func (vs Verdicts) Summary() string {
+	text := "No claim was violated"
+	if violated := vs.With(Violated); violated != nil {
+		var ids []string
+		for _, v := range violated {
+			ids = append(ids, v.ID)
+		}
+		text = "VIOLATED: " + strings.Join(ids, ", ")
+	}
+	counts := []string{fmt.Sprintf("%d held", len(vs.With(Holds)))}
+	for _, status := range []Status{Inconclusive, Vacuous, Inapplicable} {
+		if n := len(vs.With(status)); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	return fmt.Sprintf("%s (%s).", text, strings.Join(counts, ", "))
+}

@@ -33,7 +33,7 @@ func (a *app) printVerify(cmd *cobra.Command, run *runSummary, s *verifySummary)
 	}
 	s.Trajectory.addTo(t)
 	t.row()
-	t.row(countVerdicts(all))
+	t.row(all.Summary())
 	return t.flush()
 }
 
@@ -55,23 +55,4 @@ func addVerdict(t *table, v verify.Verdict) {
 	for _, clause := range clauses[1:] {
 		t.row("", "", "", clause)
 	}
-}
-
-// countVerdicts sums up in a line, with the violated claims first.
-func countVerdicts(all verify.Verdicts) string {
-	text := "No claim was violated"
-	if violated := all.With(verify.Violated); violated != nil {
-		var ids []string
-		for _, v := range violated {
-			ids = append(ids, v.ID)
-		}
-		text = "VIOLATED: " + strings.Join(ids, ", ")
-	}
-	counts := []string{fmt.Sprintf("%d held", len(all.With(verify.Holds)))}
-	for _, status := range []verify.Status{verify.Inconclusive, verify.Vacuous, verify.Inapplicable} {
-		if n := len(all.With(status)); n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
-	return fmt.Sprintf("%s (%s).", text, strings.Join(counts, ", "))
 }

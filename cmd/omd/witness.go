@@ -155,7 +155,7 @@ func (a *app) finishAdversary(cmd *cobra.Command, s *witnessSummary, claims veri
 			addVerdict(t, v)
 		}
 		t.row()
-		t.row(countVerdicts(claims))
+		t.row(claims.Summary())
 		err = t.flush()
 	}
 	if err == nil && claims.With(verify.Violated) != nil {

@@ -147,7 +147,7 @@ func (l *lab) otherStarts(ctx context.Context) ([]Result, error) {
 		statement("random-starts", fmt.Sprintf("strength from %d random starts", randomStarts), "strong CCE", random.value("%.4f"), "all > 0", random.least > 0).
 			noting("The paper's \"about 60\" steps is compared with the uniform start's. From the random starts, regrets are negative from step %s.", rangeOf(turns[:randomStarts]).value("%.0f")),
 		statement("near-nash-start", "strength from a start near Nash", "strong CCE", number("%.4f", escaped), "> 0", escaped > 0),
-		statement("not-strongest", "their strengths at T = 10⁵", "not strongest", limit.value("%.4f"), "all < 0.20825", limit.greatest < 0.20825),
+		statement("not-strongest", "their strengths at T = 10⁵", "not strongest", limit.value("%.4f"), "0 to 0.20825", limit.least > 0 && limit.greatest < 0.20825),
 		statement("linear-regret", "their regrets, T = 10⁵ over T/2", "linear decay", growth.value("%.3f"), "2 ± 0.05",
 			limit.least > 0 && doubled.roundsFrom(growth.least) && doubled.roundsFrom(growth.greatest)),
 	}, nil

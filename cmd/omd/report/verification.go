@@ -38,7 +38,7 @@ func (v Verification) Page(ctx context.Context) *Page {
 	if v.Comparison != nil {
 		all = slices.Concat(all, v.Comparison.Checks)
 	}
-	page := &Page{Title: "One learner against an adversary", Verdict: conclusion(all), Failed: len(all.With(verify.Violated)) > 0}
+	page := &Page{Title: "One learner against an adversary", Verdict: all.Summary(), Failed: len(all.With(verify.Violated)) > 0}
 	claims := Section{
 		Heading: "Claims", Tables: []Table{v.verdicts(all)}, Figures: []*chart.Figure{figure.Tightness(v.Claims, nil)},
 		Text: "A claim holds if it was true at every step, to within rounding, and could have failed. " +
@@ -62,23 +62,6 @@ func (v Verification) Page(ctx context.Context) *Page {
 	}
 	page.Sections = append(page.Sections, strategies(g, v.Result))
 	return page
-}
-
-func conclusion(all verify.Verdicts) string {
-	var violated []string
-	for _, v := range all.With(verify.Violated) {
-		violated = append(violated, v.ID)
-	}
-	if violated != nil {
-		return "Violated: " + strings.Join(violated, ", ") + "."
-	}
-	text := fmt.Sprintf("No claim was violated: %d held", len(all.With(verify.Holds)))
-	for _, status := range []verify.Status{verify.Inconclusive, verify.Vacuous, verify.Inapplicable} {
-		if n := len(all.With(status)); n > 0 {
-			text += fmt.Sprintf(", %d %s", n, status)
-		}
-	}
-	return text + "."
 }
 
 func number(v float64) string {

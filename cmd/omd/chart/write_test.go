@@ -1,0 +1,114 @@
+package chart_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"errors"
+	"image/png"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/omd/omd/cmd/omd/chart"
+)
+
+func sample(label string) *chart.Figure {
+	return &chart.Figure{
+		Heading: label, Width: 400, RowHeight: 120, Columns: 1,
+		Panels: []chart.Panel{{
+			Title: label, X: chart.Axis{Label: label, Key: "step"}, Y: chart.Axis{Label: "gap", Key: "gap", Scale: chart.Log, Floor: 1e-9},
+			Series: []chart.Series{{Name: label, Legend: label, Style: chart.Style{Colour: chart.Blue}, X: []float64{1, 2e6, 3e6}, Y: []float64{0.1, math.NaN(), -1e-20}}},
+		}},
+	}
+}
+
+func render(t *testing.T, f *chart.Figure, format chart.Format) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	if err := f.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func TestLabelsStayTextInSVG(t *testing.T) {
+	const label = `</text><b a="1">&amp; $\frac{η}{ε}$ ]]>`
+	d, found := xml.NewDecoder(bytes.NewReader(render(t, sample(label+"\x00\x1b\xff\n"), chart.SVG))), 0
+	for {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if name := token.Name.Local; name != "svg" && name != "g" && name != "path" && name != "text" {
+				t.Errorf("there is an element %s", name)
+			}
+		case xml.CharData:
+			found += strings.Count(string(token), label)
+		}
+	}
+	if found != 4 {
+		t.Errorf("the label is there %d times, want 4", found)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	got, err := csv.NewReader(bytes.NewReader(render(t, sample(`=SUM(1,"2")`), chart.CSV))).ReadAll()
+	const text = `'=SUM(1,"2")`
+	want := [][]string{{"panel", "series", "step", "gap"}, {text, text, "1", "0.1"}, {text, text, "2000000", ""}, {text, text, "3000000", "-1e-20"}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestGreekInPNG(t *testing.T) {
+	seen := map[string]string{}
+	for _, label := range []string{"η", "ε", "\U0001F3B2"} { // the font has no die
+		data := render(t, sample(label), chart.PNG)
+		if _, err := png.Decode(bytes.NewReader(data)); err != nil {
+			t.Fatal(err)
+		}
+		if other, found := seen[string(data)]; found {
+			t.Errorf("%s looks like %s", label, other)
+		}
+		seen[string(data)] = label
+	}
+}
+
+func TestGreekInPDF(t *testing.T) {
+	if _, err := exec.LookPath("pdftotext"); err != nil && os.Getenv("CI") == "" || testing.Short() {
+		t.Skip("runs pdftotext, from Poppler")
+	}
+	reader := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
+	reader.Stdin = bytes.NewReader(render(t, sample(`η≤ε(\)`+"\U0001F3B2"), chart.PDF))
+	text, err := reader.CombinedOutput()
+	if err != nil || !bytes.Contains(text, []byte(`η≤ε(\)□`)) || bytes.Contains(text, []byte("Error")) {
+		t.Errorf("pdftotext: %v\n%s", err, text)
+	}
+}
+
+func TestSameFigureSameBytes(t *testing.T) {
+	for _, format := range []chart.Format{chart.SVG, chart.PDF, chart.CSV} {
+		if first, second := render(t, sample("η"), format), render(t, sample("η"), format); !bytes.Equal(first, second) {
+			t.Errorf("two %s files differ", format)
+		}
+	}
+}
+
+func TestMalformedFigures(t *testing.T) {
+	uneven, unshaded := sample(""), sample("")
+	uneven.Panels[0].Series[0].Y, unshaded.Shades = nil, &chart.Shades{}
+	for i, f := range []*chart.Figure{{}, uneven, unshaded} {
+		if err := f.Write(io.Discard, chart.SVG); err == nil {
+			t.Errorf("figure %d was drawn", i)
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/omd/omd/cmd/omd/figure"
+	"github.com/omd/omd/verify"
+)
+
+// TestPaper is the one test that plays the long run.
+func TestPaper(t *testing.T) {
+	if testing.Short() {
+		t.Skip("verifies 2·10⁸ steps")
+	}
+	dir := t.TempDir()
+	var stdout, stderr bytes.Buffer
+	if status := execute(t.Context(), []string{"paper", "--out", dir, "--json"}, nil, &stdout, &stderr); status != exitDone || stderr.Len() > 0 {
+		t.Fatalf("exit status %d\n%s%s", status, &stdout, &stderr)
+	}
+	var output struct{ Results []struct{ ID, Status string } }
+	if err := json.Unmarshal(stdout.Bytes(), &output); err != nil {
+		t.Fatal(err)
+	}
+	statuses := map[string]string{}
+	for _, r := range output.Results {
+		if statuses[r.ID] = r.Status; r.Status == "skipped" || r.Status == "fails" {
+			t.Errorf("%s: %s", r.ID, r.Status)
+		}
+	}
+	for _, id := range append(verify.IDs(), "goofspiel-strength", "entropy", "three-players") {
+		if statuses[id] != "holds" {
+			t.Errorf("%s: %q", id, statuses[id])
+		}
+	}
+	for _, name := range figure.PaperNames() {
+		for extension, start := range map[string]string{".svg": "<svg", ".pdf": "%PDF", ".png": "\x89PNG", ".csv": "panel,series,"} {
+			if data, err := os.ReadFile(filepath.Join(dir, name+extension)); !bytes.HasPrefix(data, []byte(start)) {
+				t.Errorf("%s begins %.20q: %v", name+extension, data, err)
+			}
+		}
+	}
+}
