@@ -57,7 +57,7 @@ func newComplementarity(t *payoffs, best bool) *complementarity {
 
 // solve takes only the binary variables from GLPK. With those fixed, the rest is
 // a linear program, which is solved exactly.
-func (c *complementarity) solve(ctx context.Context, lib *glpk.Library, budget int) (pair [2]linear.Vector, err error) {
+func (c *complementarity) solve(ctx context.Context, lib *glpk.Library, budget int, opts Options) (pair [2]linear.Vector, err error) {
 	chosen := make([]float64, len(c.program.Cols))
 	err = sift.With(ctx, lib, c.program, func(m *sift.Model) error {
 		err := m.Branch(budget)
@@ -75,7 +75,7 @@ func (c *complementarity) solve(ctx context.Context, lib *glpk.Library, budget i
 			column.Set(c.program.AddRow(linear.Row{Name: column.Name, Equal: true, Limit: big.NewRat(int64(chosen[j]), 1), Unit: one}), one)
 		}
 	}
-	_, proof, err := solveExactly(ctx, lib, c.program)
+	_, proof, err := opts.solveExactly(ctx, lib, c.program)
 	if errors.Is(err, exact.ErrInfeasible) {
 		err = glpk.ErrGaveUp // its solution was an equilibrium only within rounding
 	}

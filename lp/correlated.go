@@ -117,7 +117,7 @@ func Solve(ctx context.Context, g *game.Game, problem Problem, opts Options) (*S
 	if exactly || inconclusive(err) && !opts.Quick && len(f.of[game.X]) <= maxExactCells {
 		var o Optimum
 		var proof linear.Proof
-		if o, proof, err = solveExactly(ctx, lib, f.program); err == nil {
+		if o, proof, err = opts.solveExactly(ctx, lib, f.program); err == nil {
 			s = f.solution(o, proof.Primal)
 		}
 	}

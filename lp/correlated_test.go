@@ -76,7 +76,7 @@ func TestChickensCorrelatedEquilibria(t *testing.T) {
 
 func TestSolversAgreeOnBadlyScaledGames(t *testing.T) {
 	glpktest.Need(t)
-	count, repaired := *scaledGames, 0
+	count, repaired, replaced := *scaledGames, 0, 0
 	if testing.Short() {
 		count = 12
 	}
@@ -85,10 +85,14 @@ func TestSolversAgreeOnBadlyScaledGames(t *testing.T) {
 		for _, problem := range problems() {
 			got, want := must(lp.Solve(t.Context(), g, problem, lp.Options{})), must(lp.Solve(t.Context(), g, problem, embedded))
 			wantExactly(t, fmt.Sprintf("game %d, %+v", seed, problem), got.Exact, want.Exact.RatString())
-			repaired += min(got.Repairs, 1)
+			if got.Solver == lp.GLPK {
+				repaired += min(got.Repairs, 1)
+			} else {
+				replaced++
+			}
 		}
 	}
-	t.Logf("%d of %d answers needed repair", repaired, count*len(problems()))
+	t.Logf("of %d programs, GLPK's answer was repaired on %d, and replaced on %d", count*len(problems()), repaired, replaced)
 	if repaired == 0 {
 		t.Error("no answer was repaired, so repair was not tested")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/lp/internal/glpk"
+	"github.com/omd/omd/lp/internal/linear"
 	"github.com/omd/omd/lp/internal/polytope"
 )
 
@@ -35,6 +36,19 @@ var (
 
 	bestResponseLimit = limit{embedded: 1_200, quickEmbedded: 400, glpk: 10_000, quickGLPK: 3_000}
 )
+
+// maxTableau is the most rows times columns on which the embedded solver takes
+// over from GLPK.
+const maxTableau = 400_000
+
+// quickPivots is how many exact pivots on a program take about a second.
+func quickPivots(p *linear.Program) int {
+	entries := 1000
+	for j := range p.Cols {
+		entries += len(p.Cols[j].Entries)
+	}
+	return 10 + 2_000_000/entries
+}
 
 // exactValueCells is the most cells of a game whose value is exact by default.
 const exactValueCells = 2_500

@@ -126,7 +126,7 @@ func byProgram(ctx context.Context, g *game.Game, opts Options, best bool) (*Nas
 	if err != nil {
 		return nil, err
 	}
-	pair, err := newComplementarity(t, best).solve(ctx, lib, opts.branchSteps(g, best))
+	pair, err := newComplementarity(t, best).solve(ctx, lib, opts.branchSteps(g, best), opts)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package lp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/big"
 
@@ -25,8 +26,10 @@ type Optimum struct {
 	Proven   bool
 	Residual float64
 
+	// Solver is Embedded also where that took over from a GLPK that was far off.
 	Solver Solver
-	// Repairs counts the exact pivots that GLPK's answer needed to become right.
+	// Repairs counts the exact pivots that the solver's floating-point answer needed
+	// to become right.
 	Repairs int
 	// Certificate comes with Exact.
 	Certificate *Certificate
@@ -69,12 +72,8 @@ func inconclusive(err error) bool {
 	return errors.Is(err, glpk.ErrInfeasible) || errors.Is(err, glpk.ErrGaveUp)
 }
 
-// startingBasis returns the basis on which GLPK ends, right or wrong, or a
-// guess if lib is nil.
-func startingBasis(ctx context.Context, lib *glpk.Library, p *linear.Program) (linear.Basis, error) {
-	if lib == nil {
-		return sift.Guess(ctx, p), ctx.Err()
-	}
+// glpkBasis returns the basis on which GLPK ends, right or wrong.
+func glpkBasis(ctx context.Context, lib *glpk.Library, p *linear.Program) linear.Basis {
 	basis := p.Start
 	// Whatever goes wrong in GLPK, even a fatal error, only costs a good start.
 	_ = sift.With(ctx, lib, p, func(m *sift.Model) error {
@@ -82,27 +81,44 @@ func startingBasis(ctx context.Context, lib *glpk.Library, p *linear.Program) (l
 		basis = m.Basis()
 		return err
 	})
-	return basis, ctx.Err()
+	return basis
 }
 
-// solveExactly returns a program's exact optimum and its checked proof.
-func solveExactly(ctx context.Context, lib *glpk.Library, p *linear.Program) (Optimum, linear.Proof, error) {
-	basis, err := startingBasis(ctx, lib, p)
-	if err != nil {
+// solveExactly returns a program's exact optimum and its checked proof. If GLPK
+// is far off, the embedded solver's fresh start is quicker than a repair.
+func (o Options) solveExactly(ctx context.Context, lib *glpk.Library, p *linear.Program) (best Optimum, proof linear.Proof, err error) {
+	maxPivots, canStartAfresh := 0, lib == nil || len(p.Rows)*len(p.Cols) <= maxTableau
+	if o.Quick {
+		maxPivots = quickPivots(p)
+	}
+	switch {
+	case !canStartAfresh:
+		best, proof, err = repair(ctx, p, glpkBasis(ctx, lib, p), GLPK, maxPivots)
+	case lib != nil:
+		best, proof, err = repair(ctx, p, glpkBasis(ctx, lib, p), GLPK, quickPivots(p)/4)
+	}
+	if lib == nil || canStartAfresh && errors.Is(err, exact.ErrPivots) {
+		best, proof, err = repair(ctx, p, sift.Guess(ctx, p), Embedded, maxPivots)
+	}
+	if errors.Is(err, exact.ErrPivots) {
+		err = fmt.Errorf("%w to solve quickly: %w", ErrTooLarge, err)
+	}
+	return best, proof, err
+}
+
+// repair pivots in exact arithmetic from a solver's basis to an optimal one.
+func repair(ctx context.Context, p *linear.Program, start linear.Basis, solver Solver, maxPivots int) (Optimum, linear.Proof, error) {
+	if err := ctx.Err(); err != nil {
 		return Optimum{}, linear.Proof{}, err
 	}
-	simplex := exact.New(p, basis)
+	simplex := exact.New(p, start)
+	simplex.MaxPivots = maxPivots
 	value, proof, err := simplex.Solve(ctx)
 	if err != nil {
 		return Optimum{}, proof, err
 	}
 	o := between(value, value)
-	o.Exact, o.Certificate = value, newCertificate(p, proof)
-	if lib == nil {
-		o.Solver = Embedded
-	} else {
-		o.Repairs = simplex.Pivots
-	}
+	o.Exact, o.Certificate, o.Solver, o.Repairs = value, newCertificate(p, proof), solver, simplex.Pivots
 	return o, proof, nil
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/omd/omd/lp/internal/glpk"
 )
 
-// Errors to test for with errors.Is. The first two come at once, from the
-// game's size alone, except where a function says otherwise.
+// Errors to test for with errors.Is. The first two nearly always come at once,
+// from the game's size alone.
 var (
 	ErrTooLarge       = errors.New("the game is too large")
 	ErrNeedsGLPK      = errors.New("GLPK is needed")
@@ -35,7 +35,8 @@ type Options struct {
 	Solver Solver
 	// Exact asks for a fraction where the default is an interval. It is slower.
 	Exact bool
-	// Quick lowers every size limit to what takes about a second.
+	// Quick lowers every size limit to what takes about a second, and gives up
+	// with ErrTooLarge on a small game that needs a long repair.
 	Quick bool
 }
 

@@ -43,7 +43,7 @@ func Value(ctx context.Context, g *game.Game, opts Options) (*Saddle, error) {
 			return nil, fmt.Errorf("%w for exact arithmetic, and %w", ErrTooLarge, err)
 		}
 	}
-	o, proof, err := solveExactly(ctx, lib, v.program)
+	o, proof, err := opts.solveExactly(ctx, lib, v.program)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func BestResponse(ctx context.Context, s *game.Space, u []float64, opts Options)
 	for i := range u {
 		program.Cols[i].Cost = &costs.Num[i]
 	}
-	o, proof, err := solveExactly(ctx, lib, program)
+	o, proof, err := opts.solveExactly(ctx, lib, program)
 	if err != nil {
 		return nil, o, err
 	}

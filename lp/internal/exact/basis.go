@@ -13,8 +13,9 @@ import (
 // followed by a slack for each row. Only the square of tight rows and basic
 // columns is ever factored, so rows with slack cost little.
 type Simplex struct {
-	// Pivots counts the changes of basis so far.
-	Pivots int
+	// Pivots counts the changes of basis so far. If MaxPivots is set, Solve ends
+	// with ErrPivots rather than pass it.
+	Pivots, MaxPivots int
 
 	program *linear.Program
 	basis   linear.Basis
@@ -94,7 +95,10 @@ func (s *Simplex) square() [][]linear.Entry {
 	return columns
 }
 
-func (s *Simplex) pivot(enter, leave int) {
+func (s *Simplex) pivot(enter, leave int) error {
+	if s.MaxPivots > 0 && s.Pivots >= s.MaxPivots {
+		return ErrPivots
+	}
 	s.basic[enter], s.basic[leave] = true, false
 	s.basis.Rows, s.basis.Cols = s.basis.Rows[:0], s.basis.Cols[:0]
 	for v, basic := range s.basic {
@@ -107,6 +111,7 @@ func (s *Simplex) pivot(enter, leave int) {
 	}
 	s.system = regularSystem(s.square())
 	s.Pivots++
+	return nil
 }
 
 // Values returns every variable's value at the current basis, were the rows'

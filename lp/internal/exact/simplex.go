@@ -13,10 +13,11 @@ import (
 	"github.com/omd/omd/lp/internal/linear"
 )
 
-// Programs without an optimum.
+// Why Solve returns no optimum.
 var (
 	ErrInfeasible = errors.New("the program has no feasible solution")
 	ErrUnbounded  = errors.New("the program is unbounded")
+	ErrPivots     = errors.New("it needs too many exact pivots")
 )
 
 const (
@@ -126,7 +127,9 @@ func (s *Simplex) primal(ctx context.Context, limits []big.Int) error {
 		if stalled++; z.Num[leave].Sign() != 0 {
 			stalled = 0
 		}
-		s.pivot(enter, leave)
+		if err := s.pivot(enter, leave); err != nil {
+			return err
+		}
 	}
 }
 
@@ -158,7 +161,9 @@ func (s *Simplex) dual(ctx context.Context, limits, costs []big.Int) error {
 		if stalled++; gains[enter].Sign() != 0 {
 			stalled = 0
 		}
-		s.pivot(enter, leave)
+		if err := s.pivot(enter, leave); err != nil {
+			return err
+		}
 	}
 }
 

@@ -23,6 +23,10 @@ func (m *Model) Solve() error {
 		if errors.Is(err, glpk.ErrInfeasible) && m.addColumns(math.Inf(-1), len(m.cols.members)) {
 			continue
 		}
+		if errors.Is(err, glpk.ErrInfeasible) && m.tolerance == fine {
+			m.tolerance = coarse // rounding alone may be the cause
+			continue
+		}
 		if err != nil {
 			return err
 		}
