@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -117,16 +118,11 @@ type gameReport struct {
 	Nodes    int   `json:"nodes,omitempty"`
 	Leaves   int   `json:"leaves,omitempty"`
 
-	Actions   [][]string   `json:"actions,omitempty"`
-	A         [][]payoff   `json:"A,omitempty"`
-	B         [][]payoff   `json:"B,omitempty"`
-	Sequences [][]sequence `json:"sequences,omitempty"`
+	Actions   [][]string          `json:"actions,omitempty"`
+	A         [][]json.RawMessage `json:"A,omitempty"`
+	B         [][]json.RawMessage `json:"B,omitempty"`
+	Sequences [][]sequence        `json:"sequences,omitempty"`
 }
-
-// payoff is exact in JSON, as in a game's file.
-type payoff game.Number
-
-func (p payoff) MarshalJSON() ([]byte, error) { return gamefile.AppendJSON(nil, game.Number(p)), nil }
 
 // sequence is a coordinate of a strategy. The empty one has no parent.
 type sequence struct {
@@ -148,10 +144,10 @@ func newGameReport(g *game.Game, withSequences bool) *gameReport {
 		r.Nodes, r.Leaves = g.TreeSize()
 	} else if n*m <= maxReportedCells {
 		r.Actions = [][]string{actionNames(&x.Infosets[0]), actionNames(&y.Infosets[0])}
-		r.A, r.B = make([][]payoff, n), make([][]payoff, n)
+		r.A, r.B = make([][]json.RawMessage, n), make([][]json.RawMessage, n)
 		for c := range g.Cells() {
-			r.A[c.Row] = append(r.A[c.Row], payoff(g.Number(game.X, c.Row, c.Col)))
-			r.B[c.Row] = append(r.B[c.Row], payoff(g.Number(game.Y, c.Row, c.Col)))
+			r.A[c.Row] = append(r.A[c.Row], gamefile.AppendJSON(nil, g.Number(game.X, c.Row, c.Col)))
+			r.B[c.Row] = append(r.B[c.Row], gamefile.AppendJSON(nil, g.Number(game.Y, c.Row, c.Col)))
 		}
 	}
 	return r

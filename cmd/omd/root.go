@@ -65,6 +65,10 @@ or usage; 130 interrupted.`,
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object instead of a table")
 	root.AddCommand(a.commands()...)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own accepts any shell
+		completion.Args, completion.RunE = unknownCommand, root.RunE
+	}
 	return root
 }
 

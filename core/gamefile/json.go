@@ -10,6 +10,7 @@ import (
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile/arrays"
+	"github.com/omd/omd/core/gamefile/input"
 )
 
 // The name and version of our JSON format.
@@ -25,20 +26,23 @@ type description struct {
 	Actions [2][]string `json:"actions,omitzero"`
 }
 
-// describe reads the fields beside A and B, which only JSON has.
-func describe(f *arrays.File) (d description, err error) {
+// index lists a file's arrays, and reads the fields beside them, which only JSON has.
+func index(in *input.File) (f *arrays.File, d description, err error) {
+	if f, err = arrays.Index(in); err != nil {
+		return nil, d, err
+	}
 	var format, version any
 	if err := cmp.Or(f.Decode("format", &format), f.Decode("version", &version)); err != nil {
-		return d, err
+		return f, d, err
 	}
 	if v, _ := version.(float64); v > jsonVersion && (format == nil || format == jsonFormat) {
-		return d, f.Errorf(0, "it is version %v of the %s format, and this omd reads version %d: update omd", v, jsonFormat, jsonVersion)
+		return f, d, f.Errorf(0, "it is version %v of the %s format, and this omd reads version %d: update omd", v, jsonFormat, jsonVersion)
 	}
 	err = cmp.Or(f.Decode("title", &d.Title), f.Decode("players", &d.Players), f.Decode("actions", &d.Actions))
 	if err != nil && format != jsonFormat {
-		return description{}, nil // another program's fields of the same names
+		return f, description{}, nil // another program's fields of the same names
 	}
-	return d, err
+	return f, d, err
 }
 
 // writeJSON writes a row to a line. Fractions are strings.

@@ -40,11 +40,7 @@ func readPairs(ctx context.Context, in *input.File) (*game.Game, error) {
 
 // readNamed reads a file of arrays named A and B.
 func readNamed(ctx context.Context, in *input.File) (*game.Game, error) {
-	f, err := arrays.Index(in)
-	if err != nil {
-		return nil, err
-	}
-	d, err := describe(f)
+	f, d, err := index(in)
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +77,7 @@ func readOne(ctx context.Context, in *input.File) (*matrix, error) {
 	if in.Format == input.NFG || in.Format == input.EFG {
 		return nil, in.At(0, errWholeGame)
 	}
-	f, err := arrays.Index(in)
-	if err != nil {
-		return nil, err
-	}
-	d, err := describe(f)
+	f, d, err := index(in)
 	if err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func TestEveryTruncationOfABinaryFileIsRefused(t *testing.T) {
 	for _, name := range []string{"game.npz", "unnamed.npz", "A.npy"} {
 		data, err := os.ReadFile(filepath.Join("testdata", name))
 		check(t, err)
-		for length := range len(data) {
+		for length := range data {
 			_, err := gamefile.Read(t.Context(), name, strings.NewReader(string(data[:length])))
 			if err == nil || length > 0 && !strings.Contains(err.Error(), "truncated") {
 				t.Fatalf("%s cut to %d bytes: %v", name, length, err)

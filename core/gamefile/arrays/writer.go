@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 )
 
 // Writer writes a .npz file of float64 arrays, uncompressed, piece by piece.
@@ -27,8 +28,8 @@ func (w *Writer) Begin(name string, shape Shape) (err error) {
 	if err := w.complete(); err != nil {
 		return err
 	}
-	const epoch = 1<<5 | 1 // 1 January 1980, as NumPy dates its entries
-	if w.entry, err = w.archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store, ModifiedDate: epoch}); err != nil {
+	epoch := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC) // so that equal arrays give equal files
+	if w.entry, err = w.archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store, Modified: epoch}); err != nil {
 		return err
 	}
 	w.name, w.missing = name, shape.Size()

@@ -20,8 +20,11 @@ import (
 // MaxBytes is the size limit of a text file, and of anything read from a pipe.
 const MaxBytes = 2 << 30
 
-// Stdin is the path that stands for standard input, and StdinName names it in errors.
-const Stdin, StdinName = "-", "standard input"
+// Standard input's path, and its name in errors.
+const (
+	Stdin     = "-"
+	StdinName = "standard input"
+)
 
 // File is an opened input.
 type File struct {

@@ -36,25 +36,21 @@ func (d dialect) parse(cell string) (values [2]game.Number, err error) {
 }
 
 func (d dialect) number(s string) (game.Number, error) {
-	n, err := input.ParseNumber(s)
-	if err == nil {
-		return n, nil
-	}
-	if s = strings.TrimSpace(s); s == "" {
-		return n, errEmptyCell
-	}
-	n, retry := input.ParseNumber(strings.Replace(s, ",", ".", 1))
+	pointed := strings.Replace(s, ",", ".", 1)
+	n, err := input.ParseNumber(strings.TrimSpace(pointed))
 	switch {
-	case retry == nil && (d.separator != ',' || !strings.Contains(s, ",")):
+	case err == nil && (d.separator != ',' || pointed == s):
 		return n, nil
-	case retry == nil && d.pairs:
+	case err == nil && d.pairs:
 		return n, fmt.Errorf("the cell has more than two numbers, at %.40q", s)
-	case retry == nil:
+	case err == nil:
 		return n, fmt.Errorf("the comma in %.40q %w", s, ErrComma)
+	case strings.TrimSpace(s) == "":
+		return n, errEmptyCell
 	case grouped.MatchString(s):
 		return n, fmt.Errorf("%.40q has a separator of thousands: save the numbers without one", s)
 	}
-	return n, err
+	return input.ParseNumber(s) // for the error to quote the cell as it is
 }
 
 var grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)

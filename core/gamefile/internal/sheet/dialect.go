@@ -11,7 +11,10 @@ type dialect struct {
 	pairs     bool // two numbers to a cell
 }
 
-func (d dialect) split(r record) []string { return split(nil, r.text, d.separator, maxFields) }
+func (d dialect) split(r record) []string {
+	room := min(maxFields, strings.Count(r.text, string(d.separator))) + 1
+	return split(make([]string, 0, room), r.text, d.separator, maxFields)
+}
 
 // head is split for the first cells alone, which are enough to classify a row.
 func (d dialect) head(r record) []string { return split(nil, r.text, d.separator, probeCells) }

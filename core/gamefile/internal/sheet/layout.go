@@ -89,6 +89,9 @@ func (l *layout) dropMargin(all []record) {
 	}
 	margin := func(r record) int { return len(r.text) - len(strings.TrimLeft(r.text, string(l.separator))) }
 	common := margin(all[len(all)-1])
+	if common == 0 {
+		return
+	}
 	for _, r := range all {
 		if margin(r) < common && len(l.split(r)) > margin(r)+1 { // a title may stand in the margin
 			common = margin(r)

@@ -102,7 +102,7 @@ func (l *layout) fill(ctx context.Context, t *Table) error {
 	for w := range workers {
 		exact[w] = [2]map[int]game.Number{{}, {}}
 		wg.Go(func() {
-			var cells []string
+			cells := make([]string, 0, l.width)
 			for i := w * t.Rows / workers; i < (w+1)*t.Rows/workers && errs[w] == nil; i++ {
 				cells = split(cells[:0], l.body[i].text, l.separator, maxFields)
 				errs[w] = cmp.Or(ctx.Err(), l.fillRow(t, exact[w], i, cells))
@@ -129,9 +129,10 @@ func (l *layout) fillRow(t *Table, exact [2]map[int]game.Number, i int, cells []
 		}
 		t.Labels[0][i] = label(cells[0])
 	}
+	plain := !l.pairs && (l.separator == ',' || !strings.Contains(r.text, ","))
 	row := t.Layers[0].Floats[i*t.Cols:][:t.Cols]
 	for j, cell := range cells[l.labelCells():] {
-		if !l.pairs { // the common case, kept short
+		if plain { // the common case, kept short
 			if n, err := input.ParseNumber(cell); err == nil && n.IsFloat() {
 				row[j] = n.Float()
 				continue
