@@ -141,6 +141,15 @@ func TestIntervalsStayTrueOnBadlyScaledGames(t *testing.T) {
 	}
 }
 
+func TestLopsidedGames(t *testing.T) {
+	glpktest.Need(t)
+	small := catalog.Example()
+	wide := must(game.FromFunc(3, 600, func(i, j int) (float64, float64) { return small.At(game.X, i, j%3), small.At(game.Y, i, j%3) }))
+	for k, want := range []string{"5/24", "7/12", "1"} {
+		wantWithin(t, "the optimum", must(lp.Solve(t.Context(), wide, problems()[k], lp.Options{})).Optimum, rat(want), 1e-9)
+	}
+}
+
 func TestLargeCorrelatedEquilibria(t *testing.T) {
 	glpktest.Need(t)
 	g, problem := open(t, "random:rows=32,cols=32,seed=3"), lp.Problem{Concept: lp.CE, Goal: lp.MaxWelfare}

@@ -73,8 +73,11 @@ func (f *formulation) gap(joint linear.Vector) *big.Rat {
 }
 
 // vertex returns the exact probabilities at a basis, or the zero Vector if they
-// are not a distribution.
+// are not a distribution or the basis is too large.
 func (f *formulation) vertex(ctx context.Context, basis linear.Basis) (linear.Vector, error) {
+	if len(basis.Cols) > maxExactBasis {
+		return linear.Vector{}, nil
+	}
 	limits := f.program.Limits()
 	z, err := exact.New(f.program, basis).Values(ctx, limits.Num)
 	if err != nil {

@@ -46,7 +46,7 @@ func (t *payoffs) formulate(ctx context.Context, problem Problem) (*formulation,
 		switch {
 		case f.Concept == CE:
 			f.addSwaps(p, large)
-		case large:
+		case large && !f.hasFewActions(p):
 			f.addDeviationsByMarginal(p)
 		default:
 			f.addDeviations(p)
@@ -172,6 +172,12 @@ func (f *formulation) addGains(row int, p game.Player, from, to int) {
 // named returns a name that is particular to a player, such as deviate2_3.
 func named(word string, p game.Player, i, j int) linear.Name {
 	return linear.Name{Word: word + [...]string{"1", "2"}[p], I: i, J: j}
+}
+
+// hasFewActions reports whether spelling out p's deviations costs less than a row
+// for each of the opponent's many actions.
+func (f *formulation) hasFewActions(p game.Player) bool {
+	return 8*f.dim(p) <= f.dim(p.Other()) && f.dim(p)*len(f.of[p]) <= 4*MaxCells
 }
 
 func (f *formulation) addDeviations(p game.Player) {

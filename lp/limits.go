@@ -16,6 +16,9 @@ const MaxCells = 1_000_000
 // maxExactCells is the limit of Options.Exact.
 const maxExactCells = 200 * 200
 
+// maxExactBasis limits a basis that is solved exactly, which takes memory as its square.
+const maxExactBasis = 6_000
+
 // A program over n×m joint distributions that spells out every deviation has
 // about nm(n + m) coefficients. These limits count them.
 const (
@@ -92,8 +95,8 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 	case cells <= exactValueCells && float64(n+m) <= smallValueLimit.glpk:
 		lib, err = o.admit(float64(n+m), smallValueLimit, "actions or sequences")
 		return lib, true, err
-	case o.Exact && cells > maxExactCells:
-		return nil, false, tooLarge(unit+" to solve exactly", cells, maxExactCells)
+	case o.Exact && tooLargeForExactValue(g) != nil:
+		return nil, false, tooLargeForExactValue(g)
 	}
 	l := largeValueLimit
 	if g.IsTree() {
@@ -101,6 +104,16 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 	}
 	lib, err = o.admit(cells, l, unit)
 	return lib, o.Exact, err
+}
+
+func tooLargeForExactValue(g *game.Game) error {
+	switch n, m := g.Dims(); {
+	case cellCount(g) > maxExactCells:
+		return tooLarge("cells or leaves to solve exactly", cellCount(g), maxExactCells)
+	case g.IsTree() && n+m > maxExactBasis:
+		return tooLarge("sequences to solve exactly", float64(n+m), maxExactBasis)
+	}
+	return nil
 }
 
 // quickLeaves is lower than a matrix's cells, since a tree has more constraints.
@@ -119,8 +132,8 @@ func (o Options) admitEnumeration(g *game.Game) (enumerationLimit, error) {
 		l = enumerationLimit{square: 14, bases: 100_000, equilibria: 5_000}
 	}
 	if n, m := normalDims(g); n+m > polytope.MaxLabels || polytope.MostWork(n, m) > polytope.MostWork(l.square, l.square) {
-		return l, fmt.Errorf("%w to list its Nash equilibria: it has %.8g×%.8g %s, and the limit is %g×%g, or more if one side is shorter",
-			ErrTooLarge, n, m, actionsUnit(g), l.square, l.square)
+		return l, fmt.Errorf("%w to list its Nash equilibria: it has %.8g×%.8g %s, and the limit is %g×%g, or up to %d in all if one side is short",
+			ErrTooLarge, n, m, actionsUnit(g), l.square, l.square, polytope.MaxLabels)
 	}
 	return l, nil
 }

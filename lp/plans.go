@@ -70,7 +70,7 @@ func listPlans(s *game.Space) []Plan {
 }
 
 // maxPlanWork caps the time to tabulate a tree's normal form.
-const maxPlanWork = 1e9
+const maxPlanWork = 1e8
 
 // newNormalForm returns a matrix game, or a tree's matrix over reduced plans.
 // The caller has checked normalDims.
@@ -79,6 +79,9 @@ func newNormalForm(ctx context.Context, g *game.Game) (*payoffs, error) {
 		return newPayoffs(ctx, g)
 	}
 	n, m := normalDims(g)
+	if cellCount(g) > MaxCells {
+		return nil, tooLarge("leaves", cellCount(g), MaxCells)
+	}
 	if work := (n + m) * cellCount(g); work > maxPlanWork {
 		return nil, tooLarge("plans times leaves", work, maxPlanWork)
 	}

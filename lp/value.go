@@ -39,7 +39,7 @@ func Value(ctx context.Context, g *game.Game, opts Options) (*Saddle, error) {
 		switch {
 		case !inconclusive(err):
 			return s, err
-		case opts.Quick || cellCount(g) > maxExactCells:
+		case opts.Quick || tooLargeForExactValue(g) != nil:
 			return nil, fmt.Errorf("%w for exact arithmetic, and %w", ErrTooLarge, err)
 		}
 	}
