@@ -18,6 +18,7 @@ import (
 	"github.com/omd/omd/internal/atomicfile"
 	"github.com/omd/omd/verify"
 	"github.com/omd/omd/verify/sweep"
+	"github.com/omd/omd/verify/trajectory"
 )
 
 // course records a run for a figure, if one is wanted.
@@ -87,9 +88,10 @@ func (p *plotFlag) writeSweep(s *sweep.Summary) error { return p.write(figure.Sw
 // reportFlag is --report.
 type reportFlag struct {
 	course
-	path   string
-	file   *atomicfile.File
-	claims []verify.Claim // as checked, with any changed constants
+	path     string
+	file     *atomicfile.File
+	claims   []verify.Claim // as checked, with any changed constants
+	findings *trajectory.Findings
 }
 
 func (r *reportFlag) register(cmd *cobra.Command) {
@@ -111,7 +113,7 @@ func (r *reportFlag) write(ctx context.Context, a *app, verdicts *verify.Report,
 	if !r.wanted {
 		return nil
 	}
-	page := report.Verification{Report: verdicts, History: r.history, Comparison: comparison, Definitions: r.claims}.Page(ctx)
+	page := report.Verification{Report: verdicts, History: r.history, Comparison: comparison, Definitions: r.claims, Findings: r.findings}.Page(ctx)
 	page.Footer = a.footer()
 	if ctx.Err() != nil {
 		page.Lead += " It was interrupted."

@@ -99,6 +99,7 @@ func (a *app) verifyTrajectory(cmd *cobra.Command, args []string, o *verifyOptio
 	// So that the settings in JSON repeat this run, and not the flags' defaults.
 	o.run.steps, o.run.learner = report.Result.Steps, report.Setup.Algorithm.Name
 	f.summary = &trajectorySummary{f.path, report.Findings}
+	o.report.findings = &report.Findings
 	return a.finishVerify(cmd, o, report.Report, false)
 }
 

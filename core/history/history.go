@@ -96,29 +96,40 @@ func (h *History) utility(b *core.Block, p game.Player, row int) []float64 {
 
 type measures struct{ gap, averageGap, regret float64 }
 
-// player keeps running sums. They are plain: after 10⁹ steps they are still
-// good to seven digits of the payoffs, which is more than a plot shows.
+// total is a vector summed by Kahan's method. The regret of a run that has
+// converged is a constant, which plain sums would bury after 10⁸ steps.
+type total struct{ sum, excess []float64 }
+
+func (t *total) add(v []float64) {
+	sum, excess := t.sum[:len(v)], t.excess[:len(v)]
+	for i, term := range v {
+		term -= excess[i]
+		next := sum[i] + term
+		sum[i], excess[i] = next, next-sum[i]-term
+	}
+}
+
 type player struct {
-	space             *game.Space
-	played, utilities []float64
-	payoff            float64
-	utility, scratch  []float64
+	space                      *game.Space
+	played, utilities, payoffs total
+	utility, scratch           []float64
 }
 
 func newPlayer(space *game.Space) player {
-	vector := func() []float64 { return make([]float64, space.Dim) }
-	return player{space: space, played: vector(), utilities: vector(), utility: vector(), scratch: vector()}
+	newTotal := func(n int) total { return total{make([]float64, n), make([]float64, n)} }
+	n := space.Dim
+	return player{space, newTotal(n), newTotal(n), newTotal(1), make([]float64, n), make([]float64, n)}
 }
 
 func (p *player) add(x, u []float64, perStep float64) measures {
-	floats.Add(p.played, x)
-	floats.Add(p.utilities, u)
 	payoff := floats.Dot(x, u)
-	p.payoff += payoff
-	hindsight := p.space.BestValue(p.utilities, p.scratch)
+	p.played.add(x)
+	p.utilities.add(u)
+	p.payoffs.add([]float64{payoff})
+	hindsight := p.space.BestValue(p.utilities.sum, p.scratch)
 	return measures{
 		gap:        p.space.BestValue(u, p.scratch) - payoff,
-		averageGap: (hindsight - floats.Dot(p.played, p.utilities)*perStep) * perStep,
-		regret:     hindsight - p.payoff,
+		averageGap: (hindsight - floats.Dot(p.played.sum, p.utilities.sum)*perStep) * perStep,
+		regret:     hindsight - p.payoffs.sum[0],
 	}
 }

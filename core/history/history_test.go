@@ -55,6 +55,16 @@ func TestStretchesCoverEveryStep(t *testing.T) {
 	}
 }
 
+// At a mixed equilibrium every step adds the same inexact numbers, so errors do not cancel.
+func TestRegretDoesNotDrift(t *testing.T) {
+	g := must(game.NewMatrix([][]float64{{1000.3, 999}, {999.1, 1001}}, [][]float64{{-0.3, 1}, {0.9, -1}}))
+	h := history.New(g)
+	r := must(core.Play(t.Context(), g, core.Config{Eta: 0.1}, 300_000, h))
+	if got := h.Regret[game.X].Last[len(h.Steps)-1]; !(math.Abs(got-r.Regret[game.X]) < 1e-5) {
+		t.Errorf("the regret is %v, want %v", got, r.Regret[game.X])
+	}
+}
+
 func TestBlocksWithoutUtilities(t *testing.T) {
 	g := catalog.Example()
 	full, bare := history.New(g), history.New(g)

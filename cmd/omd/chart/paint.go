@@ -35,7 +35,7 @@ type sheet struct {
 }
 
 func (s sheet) at(x, y float64) vg.Point {
-	return vg.Point{X: s.Canvas.X(s.x.position(x)), Y: s.Canvas.Y(s.y.position(y))}
+	return vg.Point{X: s.X(s.x.position(x)), Y: s.Y(s.y.position(y))}
 }
 
 func (p painter) Plot(c draw.Canvas, _ *plot.Plot) {
@@ -71,7 +71,7 @@ func (p painter) Plot(c draw.Canvas, _ *plot.Plot) {
 
 func (s sheet) drawRules() {
 	for _, tick := range s.y.ticks {
-		if y := s.Canvas.Y(tick.Value); !s.Bare && s.Panel.Y.Names == nil && !tick.IsMinor() && tick.Value > 0 {
+		if y := s.Y(tick.Value); !s.Bare && s.Panel.Y.Names == nil && !tick.IsMinor() && tick.Value > 0 {
 			s.StrokeLine2(draw.LineStyle{Color: gridColour, Width: 0.4}, s.Min.X+0.3, y, s.Max.X, y)
 		}
 	}

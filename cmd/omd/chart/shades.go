@@ -105,7 +105,7 @@ func (s sheet) drawField(series *Series) {
 		region := convexHull(points)
 		s.FillPolygon(s.shades.band(k), region)
 		if level == 0 && len(region) > 1 {
-			outline = append(region, region[0])
+			outline = slices.Concat(region, region[:1])
 		}
 	}
 	s.StrokeLines(draw.LineStyle{Color: Black, Width: 0.6}, outline)

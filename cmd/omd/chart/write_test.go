@@ -2,14 +2,14 @@ package chart_test
 
 import (
 	"bytes"
+	"compress/zlib"
+	"encoding/binary"
 	"encoding/csv"
 	"encoding/xml"
 	"errors"
 	"image/png"
 	"io"
 	"math"
-	"os"
-	"os/exec"
 	"reflect"
 	"strings"
 	"testing"
@@ -83,15 +83,25 @@ func TestGreekInPNG(t *testing.T) {
 	}
 }
 
+// A PDF shows text in UTF-16, and has a table from each code to a glyph of its font.
 func TestGreekInPDF(t *testing.T) {
-	if _, err := exec.LookPath("pdftotext"); err != nil && os.Getenv("CI") == "" || testing.Short() {
-		t.Skip("runs pdftotext, from Poppler")
+	var content, glyphs []byte
+	for _, stream := range bytes.Split(render(t, sample("ηε\U0001F3B2"), chart.PDF), []byte("\nstream\n")) {
+		if z, err := zlib.NewReader(bytes.NewReader(stream)); err == nil {
+			if data, _ := io.ReadAll(z); len(data) == 2<<16 {
+				glyphs = data
+			} else if bytes.Contains(data, []byte(" Tj")) {
+				content = data
+			}
+		}
 	}
-	reader := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
-	reader.Stdin = bytes.NewReader(render(t, sample(`η≤ε(\)`+"\U0001F3B2"), chart.PDF))
-	text, err := reader.CombinedOutput()
-	if err != nil || !bytes.Contains(text, []byte(`η≤ε(\)□`)) || bytes.Contains(text, []byte("Error")) {
-		t.Errorf("pdftotext: %v\n%s", err, text)
+	if !bytes.Contains(content, []byte("(\x03\xb7\x03\xb5\x25\xa1) Tj")) || glyphs == nil {
+		t.Fatal("the page does not show ηε□ in an embedded font")
+	}
+	for _, r := range "ηε□" {
+		if binary.BigEndian.Uint16(glyphs[2*r:]) == 0 {
+			t.Errorf("the font lacks %c", r)
+		}
 	}
 }
 

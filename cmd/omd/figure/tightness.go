@@ -54,8 +54,9 @@ func Tightness(verdicts, records verify.Verdicts) *chart.Figure {
 	}
 }
 
-// longestBar keeps one gross violation from squeezing the other bars.
-const longestBar = 2
+// A tightness outside these is also written out: its bar is too short to see, or
+// is cut so that it does not squeeze the others.
+const shortestBar, longestBar = 0.01, 2
 
 // typeset respells the numbers in a text: -9e-07 becomes −9×10⁻⁷.
 func typeset(text string) string {
@@ -72,7 +73,7 @@ func typeset(text string) string {
 // remark describes a verdict that its bar does not, or that has none.
 func remark(v verify.Verdict) string {
 	switch {
-	case v.Tightness > 0 && v.Tightness <= longestBar:
+	case v.Tightness >= shortestBar && v.Tightness <= longestBar:
 		return ""
 	case !math.IsNaN(v.Tightness):
 		return fmt.Sprintf("%s: %.3g", v.Status, v.Tightness)

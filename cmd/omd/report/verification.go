@@ -16,6 +16,7 @@ import (
 	"github.com/omd/omd/core/history"
 	"github.com/omd/omd/lp"
 	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/trajectory"
 )
 
 // Verification is a verified run of a game. Only the Report is required.
@@ -26,6 +27,8 @@ type Verification struct {
 	// Comparison is from verify.CrossCheck. With it the page also maps the game's
 	// CCE, if that is quick.
 	Comparison *verify.Comparison
+	// Findings are set if the run is another program's, from trajectory.Verify.
+	Findings *trajectory.Findings
 	// Definitions are the claims that were checked, if not the paper's own.
 	Definitions []verify.Claim
 }
@@ -54,7 +57,7 @@ func (v Verification) Page(ctx context.Context) *Page {
 	if g.IsTree() {
 		size = fmt.Sprintf("A tree with %d and %d sequences", n, m)
 	}
-	page.Title = label(cmp.Or(g.Title, size))
+	page.Title = label(cmp.Or(g.Title, "Verification of a run"))
 	page.Lead = fmt.Sprintf("%s, played by %s with η = %s for %d steps.", size, v.Setup.Algorithm.Name, number(v.Setup.Seats[game.X].Eta), v.Result.Steps)
 	page.Sections = []Section{v.outcome(), claims}
 	if v.Comparison != nil {
@@ -64,11 +67,13 @@ func (v Verification) Page(ctx context.Context) *Page {
 	return page
 }
 
-func number(v float64) string {
+func number(v float64) string { return rounded(v, 6) }
+
+func rounded(v float64, digits int) string {
 	if math.IsNaN(v) {
 		return "–"
 	}
-	return strconv.FormatFloat(v+0, 'g', 6, 64) // adding 0 turns −0 into 0
+	return strconv.FormatFloat(v+0, 'g', digits, 64) // adding 0 turns −0 into 0
 }
 
 func (v Verification) outcome() Section {
@@ -84,11 +89,29 @@ func (v Verification) outcome() Section {
 	if r.CCEGap < -v.Rounding && r.Steps > 0 {
 		s.Text += " So the average play is a strong coarse correlated equilibrium."
 	}
+	if v.Findings != nil {
+		s.Notes = findings(v.Findings)
+	}
 	if v.History != nil && len(v.History.Steps) > 0 {
 		course := figure.Run(v.Setup, v.History)
 		course.Heading, s.Figures = "", []*chart.Figure{course}
 	}
 	return s
+}
+
+func findings(f *trajectory.Findings) []string {
+	notes := []string{fmt.Sprintf("The iterates were read from a file. Allowed for: %v.", f.Allowance)}
+	if w := f.FirstWrong; w != nil {
+		notes = append(notes, fmt.Sprintf("The first wrong step is %d, where %s is %.3g from OMD's update.", w.Step, w.Series, w.Distance))
+	}
+	lead := "Likely cause: "
+	for _, causes := range append([][]trajectory.Cause{f.Causes}, f.Alternatives...) {
+		for _, cause := range causes {
+			notes, lead = append(notes, lead+cause.String()+"."), "And: "
+		}
+		lead = "Or else: "
+	}
+	return notes
 }
 
 func (v Verification) verdicts(all verify.Verdicts) Table {
@@ -102,7 +125,7 @@ func (v Verification) verdicts(all verify.Verdicts) Table {
 	}
 	t := Table{Header: []string{"Claim", "Verdict", "Tightness", "Statement", "Detail"}}
 	for _, verdict := range all {
-		row := cells(verdict.ID, string(verdict.Status), number(verdict.Tightness), statements[verdict.ID], verdict.Detail())
+		row := cells(verdict.ID, string(verdict.Status), rounded(verdict.Tightness, 3), statements[verdict.ID], verdict.Detail())
 		row[1].Tone = claimTones[verdict.Status]
 		t.Rows = append(t.Rows, row)
 	}
