@@ -120,6 +120,7 @@ func TestBadFiles(t *testing.T) {
 		{" \n", "", "it is empty"},
 		{"\x1f\x8b\x08", "", "gzip"},
 		{"1\x00,\x002\x00\n\x00", "", "neither text"},
+		{"MATLAB 5.0\x00\xff\n1", "", "neither text"},
 		{`{"A": [[1]]}`, "", "--zero-sum"},
 		{`[[1]]`, "", "--zero-sum"},
 		{`{"P": [[1]], "Q": [[1]]}`, "", "no array named A, but holds P, Q"},

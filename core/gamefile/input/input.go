@@ -144,10 +144,11 @@ func (f *File) takeText(data []byte) (err error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return errEmpty
 	}
-	if bytes.Count(data[:min(len(data), 64)], []byte{0}) > 2 {
+	valid := utf8.Valid(data)
+	if data[0] == 0 || len(data) > 1 && data[1] == 0 && data[0] != '"' || !valid && bytes.IndexByte(data, 0) >= 0 {
 		return errors.New("it is neither text (UTF-8, or UTF-16 with a byte-order mark) nor a NumPy file")
 	}
-	if !utf8.Valid(data) {
+	if !valid {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 		f.Warnf(0, "some text is not UTF-8, and is shown as \uFFFD: save the file as UTF-8 to keep it")
 	}
