@@ -151,10 +151,14 @@ func (c *candidate) follow(s *step) float64 {
 	return ratio
 }
 
-// vague reports whether another η or learner has brought so large a tolerance
-// that it would explain anything.
+// vague reports whether the tolerance is so near a whole step that a variant
+// could pass by chance. The more freedom it has, the less is allowed.
 func (c *candidate) vague() bool {
-	return c.eta != c.Seats[c.player].Eta && c.tolerance > c.radius/10 || c.foreign && c.tolerance > min(c.radius, c.eta*c.reach)/10
+	stride := min(c.radius, c.eta*c.reach)
+	if c.foreign || len(c.causes) > 1 || c.eta != c.Seats[c.player].Eta {
+		return c.tolerance > stride/8
+	}
+	return c.causes != nil && c.tolerance > stride/2
 }
 
 // distance returns that of x (0) or x̂ (1) from the file's.
