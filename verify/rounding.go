@@ -149,7 +149,11 @@ func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
 	} else {
 		// A step multiplies a small probability, and its error, by up to gain.
 		gain := 2 * own.mass * math.Exp(2*p.Eta*size*own.mass)
-		e.prox = 2*step + given + gain*(secondary+float64(p.Set.Dim)*underflow)
+		carried := gain * secondary
+		if p.rebuilt {
+			carried = secondary // its error is one of logits, which a step does not magnify
+		}
+		e.prox = 2*step + given + carried + gain*float64(p.Set.Dim)*underflow
 	}
 	return e
 }

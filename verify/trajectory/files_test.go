@@ -31,10 +31,10 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	g, c := catalog.Example(), core.Config{Eta: 0.1}
 	r := play(t, g, c, 30)
 	want := judge(t, g, r.save(t, "npz"), c)
-	header, lines := r.text("%v", ",")
+	header, lines := r.text("%v")
 	body := strings.Join(lines, "\n") + "\n"
-	_, paired := run{r[0], r[2], r[1], r[3]}.text("%v", ",")
-	_, reversed := run{r[3], r[2], r[1], r[0]}.text("%v", ",")
+	_, paired := run{r[0], r[2], r[1], r[3]}.text("%v")
+	_, reversed := run{r[3], r[2], r[1], r[0]}.text("%v")
 	for name, content := range map[string]string{
 		"pandas":            "," + header + "\n" + numbered(lines, "%d,%s\n", 0),
 		"pandas, unnamed":   ",0,1,2,3,4,5,6,7,8,9,10,11\n" + numbered(lines, "%d,%s\n", 0),

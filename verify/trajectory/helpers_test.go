@@ -73,7 +73,7 @@ func writeArrays(t *testing.T, named map[string]*arrays.Array) string {
 }
 
 // text returns the run as lines, with each number in a format of package fmt.
-func (r run) text(format, separator string) (header string, lines []string) {
+func (r run) text(format string) (header string, lines []string) {
 	var columns []string
 	for s := range r {
 		for i := range r[s][0] {
@@ -87,15 +87,15 @@ func (r run) text(format, separator string) (header string, lines []string) {
 				cells = append(cells, fmt.Sprintf(format, v))
 			}
 		}
-		lines = append(lines, strings.Join(cells, separator))
+		lines = append(lines, strings.Join(cells, ","))
 	}
-	return strings.Join(columns, separator), lines
+	return strings.Join(columns, ","), lines
 }
 
 // save writes the run as "npz", as "float32" values, or as text in the format.
 func (r run) save(t *testing.T, format string) string {
 	if format[0] == '%' {
-		header, lines := r.text(format, ",")
+		header, lines := r.text(format)
 		return write(t, "run.csv", header+"\n"+strings.Join(lines, "\n")+"\n")
 	}
 	named := map[string]*arrays.Array{}

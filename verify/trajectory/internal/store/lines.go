@@ -49,7 +49,7 @@ func (l *lines) next() (text string, comment bool) {
 		if rest, marked := strings.CutPrefix(strings.TrimLeft(text, " \t"), "#"); marked && !strings.HasPrefix(rest, "N/A") {
 			text, comment = strings.TrimLeft(rest, "# "), true
 		}
-		if strings.TrimLeft(text, ",;| \t\r") != "" {
+		if strings.TrimLeft(text, ",;| \t\r") != "" && !strings.HasPrefix(text, "```") {
 			return text, comment
 		}
 		comment = false

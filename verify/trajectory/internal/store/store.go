@@ -186,7 +186,11 @@ func (f *File) checkFinite(t int64, row *Row) error {
 	for s, values := range row {
 		for i, v := range values {
 			if !(math.Abs(v) <= maxEntry) {
-				return f.Errorf("entry %d of %s is %g in row %d, which is no probability: --steps %d judges the steps before it", i, seriesNames[s], v, t, max(t-1, 0))
+				hint := ""
+				if t > 1 {
+					hint = fmt.Sprintf(": --steps %d judges the steps before it", t-1)
+				}
+				return f.Errorf("entry %d of %s is %g in row %d, which is no probability%s", i, seriesNames[s], v, t, hint)
 			}
 		}
 	}

@@ -40,8 +40,8 @@ func (f *File) openTable(ctx context.Context, file io.ReaderAt) error {
 		return "", false
 	}
 	err = f.takeSettings(func(name string) (float64, bool, error) {
-		text, present := cell(name)
-		v, _ := parseNumber(text)
+		text, _ := cell(name)
+		v, present := parseNumber(text)
 		return v, present, nil
 	})
 	if err != nil {
