@@ -14,7 +14,8 @@ import (
 // actions across a vector. "avx2-lanes" and "avx512-lanes" give each game one
 // lane, for OGD on matrix games of up to 12 actions a side. "avx2" and "avx512"
 // leave the choice between wide and lanes to the game's shape, and "auto", like
-// the zero value, also picks the best instructions that the CPU has.
+// the zero value, also picks the best instructions that the CPU has. Trees have
+// only the portable path.
 type Kernel string
 
 // The kernels that every machine has.
@@ -61,10 +62,10 @@ func (k Kernel) resolve(g *game.Game, a Algorithm, laneActions int) (path, error
 		switch {
 		case k == p.name && p.lanes && !fitsLanes(kernel.MaxLaneActions):
 			return path{}, fmt.Errorf("kernel %s runs only ogd, on matrix games of up to %d actions a side", k, kernel.MaxLaneActions)
-		case k == p.name:
-			return p, nil
-		case k != "" && k != Auto && string(k) != p.isa.String():
-		case !p.lanes || fitsLanes(laneActions):
+		case k != p.name && k != "" && k != Auto && string(k) != p.isa.String():
+		case g.IsTree():
+			return path{name: Portable}, nil
+		case k == p.name || !p.lanes || fitsLanes(laneActions):
 			return p, nil
 		}
 	}
