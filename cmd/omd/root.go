@@ -13,26 +13,8 @@ import (
 // commands lists the subcommands, in the order of the help page.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// omd paper
-		a.paperCommand(),
-
-		// omd game, omd run
-		a.gameCommand(),
-		a.runCommand(),
-
-		// omd verify
-		a.verifyCommand(),
-
-		// omd solve
-		a.solveCommand(),
-
-		// omd search
-		a.searchCommand(),
-
-		// omd sweep
-		a.sweepCommand(),
-
-		a.versionCommand(),
+		a.paperCommand(), a.gameCommand(), a.runCommand(), a.verifyCommand(),
+		a.solveCommand(), a.searchCommand(), a.sweepCommand(), a.versionCommand(),
 	}
 }
 
@@ -65,6 +47,13 @@ or usage; 130 interrupted.`,
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object instead of a table")
 	root.AddCommand(a.commands()...)
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil { // cobra's own accepts any topic
+		help.Args = func(_ *cobra.Command, args []string) error {
+			found, rest, _ := root.Find(args)
+			return unknownCommand(found, rest)
+		}
+	}
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own accepts any shell
 		completion.Args, completion.RunE = unknownCommand, root.RunE
