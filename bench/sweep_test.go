@@ -12,10 +12,10 @@ import (
 	"github.com/omd/omd/verify/sweep"
 )
 
-func sweepPlan(b *testing.B, size int, count, steps int64) sweep.Plan {
+func sweepPlan(tb testing.TB, size int, count, steps int64) sweep.Plan {
 	games, err := sweep.Family(catalog.Family{Rows: size, Cols: size}, 0)
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	return sweep.Plan{Games: games, Count: count, Steps: steps}
 }
