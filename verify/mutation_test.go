@@ -3,7 +3,6 @@ package verify_test
 import (
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/internal/doctable"
 	"github.com/omd/omd/verify"
 )
 
@@ -19,19 +19,8 @@ var updateDocs = flag.Bool("update", false, "rewrite the generated tables of doc
 // checkTable compares a table with the one between its markers in the manual.
 func checkTable(t *testing.T, name, table string) {
 	t.Helper()
-	const path = "../docs/claims.md"
-	begin, end := "<!-- generated: "+name+" -->\n", "<!-- end -->"
-	before, rest, _ := strings.Cut(string(must(os.ReadFile(path))), begin)
-	old, after, found := strings.Cut(rest, end)
-	switch {
-	case !found:
-		t.Fatalf("%s has no table %q", path, name)
-	case *updateDocs:
-		if err := os.WriteFile(path, []byte(before+begin+table+end+after), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	case old != table:
-		t.Errorf("%s is out of date; run go test ./verify -update. The table should be:\n%s", path, table)
+	if err := doctable.Check("../docs/claims.md", name, table, *updateDocs); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 	MaxSteps   = 100_000_000
 	MaxCells   = 1 << 22 // of the game, with its clones
 	MaxEffort  = 1e10    // cells times steps
-	MaxEntries = 1 << 24 // of an adversary's utilities over all steps
+	MaxEntries = 1 << 22 // of an adversary's utilities over all steps
 )
 
 // check refuses a witness whose parts do not fit together, or that is past the

@@ -4,15 +4,14 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
-// climb is a local search over the genes of one shape. It first hops, one gene at
+// climb is a local search over the genes of one shape. It first moves one gene at
 // a time, which finds corners and the edges of cliffs. An evolution strategy then
-// follows the ridges on which hops stall.
+// follows the ridges on which that stalls.
 type climb struct {
 	design   design    // the start, and afterwards the best
-	sigma    float64   // the strategy's first step
+	sigma    float64   // the size of its first steps
 	strategy *strategy // set from the start if the climb resumes another
 	random   *rand.Rand
 	quota    int64   // of evaluations
@@ -26,6 +25,7 @@ type climb struct {
 }
 
 const (
+	tuningSteps = 10
 	hopsPerGene = 6
 	// A climb has converged after flatGenerations in a row whose better halves
 	// spanned at most flatSpread.
@@ -36,6 +36,7 @@ const (
 func (c *climb) run(ctx context.Context, p *problem) {
 	c.try(ctx, p, &c.design)
 	if c.strategy == nil {
+		c.tune(ctx, p)
 		c.hop(ctx, p)
 		if c.over(ctx) {
 			return
@@ -66,6 +67,20 @@ func (c *climb) try(ctx context.Context, p *problem, d *design) score {
 		c.trial, c.design, c.reached = t, *d, p.reaches(t)
 	}
 	return t.score
+}
+
+// tune is a line search on η, the gene that a change of shape most often upsets.
+func (c *climb) tune(ctx context.Context, p *problem) {
+	step := c.sigma * c.random.NormFloat64()
+	for k := 0; k < tuningSteps && !c.over(ctx); k++ {
+		candidate, before := c.design, c.score
+		candidate.eta += step
+		if c.try(ctx, p, &candidate).compare(before) > 0 {
+			step *= 1.5
+		} else {
+			step *= -0.5
+		}
+	}
 }
 
 func (c *climb) hop(ctx context.Context, p *problem) {
@@ -101,7 +116,6 @@ func (c *climb) evolve(ctx context.Context, p *problem) {
 			}
 			generation[k].score = c.try(ctx, p, &candidate)
 		}
-		slices.SortStableFunc(generation, func(a, b sample) int { return b.score.compare(a.score) })
 		c.strategy.update(generation)
 		if flat++; generation[0].score.less(flatSpread).compare(generation[len(generation)/2].score) > 0 {
 			flat = 0

@@ -71,9 +71,12 @@ func (p *planner) next() *climb {
 		c.family, c.design = f, f.best.design
 		c.sigma *= math.Pow(10, -2*p.random.Float64())
 		perGene, budget = 80, climbWork/float64(p.random.IntN(16)+1)
-		if f.paused != nil && p.random.IntN(4) == 0 {
+		switch {
+		case f.best.score.level == idle && f.best.remedy != nil && p.random.IntN(2) == 0:
+			c.design.mend(f.best.trial, p.MaxSteps)
+		case f.paused != nil && p.random.IntN(4) == 0:
 			c.design, c.strategy, f.paused, budget = f.paused.design, f.paused.strategy, nil, climbWork
-		} else {
+		default:
 			c.design.reshape(p.random, p.MaxSteps, f.best.verdict.Step)
 		}
 	}

@@ -73,8 +73,9 @@ func (p *problem) measure(claim verify.Claim) error {
 	return err
 }
 
+// verifyOptions leaves the costly recheck to the replay of the best run.
 func (p *problem) verifyOptions() verify.Options {
-	return verify.Options{Claims: p.claims, Precision: p.Precision}
+	return verify.Options{Claims: p.claims, Precision: p.Precision, SkipRecheck: true}
 }
 
 // weakness maps a constant's values so that larger is weaker, and maps back.
@@ -90,6 +91,7 @@ type trial struct {
 	witness *Witness
 	verdict verify.Verdict
 	score   score
+	remedy  *verify.Remedy // of a run that is idle
 }
 
 // score orders runs: by level, and then by value.
@@ -121,7 +123,8 @@ func (p *problem) evaluate(ctx context.Context, w *Witness) (trial, error) {
 	if err != nil {
 		return trial{}, err
 	}
-	t := trial{w, report.Claims[0], grade(w, report.Claims[len(p.claims)-1])}
+	guide := report.Claims[len(p.claims)-1]
+	t := trial{w, report.Claims[0], grade(w, guide), guide.Remedy}
 	if p.Constant != "" {
 		t.score.level = min(t.score.level, tested)
 		if weakness := p.weakness(t.verdict.Best); weakness > 0 {

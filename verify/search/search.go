@@ -96,13 +96,16 @@ func Run(ctx context.Context, claim verify.Claim, o Options) (*Result, error) {
 	if len(plans.families) == 0 {
 		return nil, cmp.Or(ctx.Err(), plans.failure, errors.New("the time ran out before any run had ended"))
 	}
-	best := p.tidy(timed, plans.families[0].best.trial)
-	value := best.witness.Measure(best.verdict)
-	best.witness.Value = nil
-	if !math.IsNaN(value) && !math.IsInf(value, 0) {
-		best.witness.Value = &value
+	w := p.tidy(timed, plans.families[0].best.trial).witness
+	report, err := w.Replay(context.WithoutCancel(ctx), o.Algorithm, claim)
+	if err != nil {
+		return nil, err
 	}
-	return &Result{Witness: best.witness, Verdict: best.verdict, Value: value, Evaluations: plans.evaluations}, ctx.Err()
+	value := w.Measure(report.Claims[0])
+	if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		w.Value = &value
+	}
+	return &Result{Witness: w, Verdict: report.Claims[0], Value: value, Evaluations: plans.evaluations}, ctx.Err()
 }
 
 // explore runs climbs until the search must end.

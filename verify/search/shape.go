@@ -64,7 +64,7 @@ func (s *shape) work() float64 {
 // it and not by the clock, so that a seed repeats.
 func work(n, m int, steps int64) float64 {
 	cells, actions := float64(n)*float64(m), float64(n+m)
-	return 15_000 + 20*cells + 100*actions + float64(steps)*(200+cells+20*actions)
+	return 20_000 + 20*cells + 100*actions + float64(steps)*(80+cells+15*actions)
 }
 
 // fits reports whether the shape is within the limits of the search and of a witness.
@@ -101,6 +101,15 @@ func randomShape(r *rand.Rand, p *problem) shape {
 		if s.fits(p.MaxSteps) {
 			return s
 		}
+	}
+}
+
+// mend moves the design of a vacuous run to the η and T that its verdict suggests.
+func (d *design) mend(t trial, maxSteps int64) {
+	changed := *d
+	changed.eta += math.Log(t.remedy.Eta/t.witness.Eta) / etaRate
+	if changed.steps = int64(min(t.remedy.Steps, float64(maxSteps))); changed.fits(maxSteps) {
+		*d = changed
 	}
 }
 

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -59,8 +60,9 @@ func (s *strategy) draw(x *sample, random *rand.Rand) {
 	floats.AddScaledTo(x.point, s.mean, s.sigma, x.direction)
 }
 
-// update learns from a generation, sorted with the best first.
+// update sorts a generation with the best first, and learns from it.
 func (s *strategy) update(generation []sample) {
+	slices.SortStableFunc(generation, func(a, b sample) int { return b.score.compare(a.score) })
 	n, parents := float64(len(s.mean)), 1/floats.Dot(s.weights, s.weights)
 	pathRate := (parents + 2) / (parents + n + 5)
 	rankOne := 2 / ((n+1.3)*(n+1.3) + parents)

@@ -92,6 +92,9 @@ func (w *Witness) Repeats(v verify.Verdict) bool {
 // Builtin returns the claim and the learner that the witness names, with its
 // constants. It fails if either is a user's own.
 func (w *Witness) Builtin() (claim verify.Claim, algorithm core.Algorithm, err error) {
+	if w.Precision != 0 {
+		return claim, algorithm, errors.New(`"precision" would widen the tolerances, and the built-in learners need none`)
+	}
 	if claim, err = verify.Lookup(w.Claim); err != nil {
 		return claim, algorithm, err
 	}
