@@ -96,8 +96,8 @@ func (h *History) utility(b *core.Block, p game.Player, row int) []float64 {
 
 type measures struct{ gap, averageGap, regret float64 }
 
-// total is a vector summed by Kahan's method. The regret of a run that has
-// converged is a constant, which plain sums would bury after 10⁸ steps.
+// total is a vector summed by Kahan's method. Gaps of averages fall as 1/T,
+// while the error of a plain average grows with T.
 type total struct{ sum, excess []float64 }
 
 func (t *total) add(v []float64) {

@@ -56,12 +56,16 @@ func TestStretchesCoverEveryStep(t *testing.T) {
 }
 
 // At a mixed equilibrium every step adds the same inexact numbers, so errors do not cancel.
-func TestRegretDoesNotDrift(t *testing.T) {
-	g := must(game.NewMatrix([][]float64{{1000.3, 999}, {999.1, 1001}}, [][]float64{{-0.3, 1}, {0.9, -1}}))
+func TestAveragesDoNotDrift(t *testing.T) {
+	g := must(game.FromFunc(3, 3, func(i, j int) (a, b float64) {
+		v := [3][3]float64{{0, -1, 0.3}, {1, 0, -2}, {-0.3, 2, 0}}[i][j]
+		return 1000 + v, 1000 - v
+	}))
 	h := history.New(g)
 	r := must(core.Play(t.Context(), g, core.Config{Eta: 0.1}, 300_000, h))
-	if got := h.Regret[game.X].Last[len(h.Steps)-1]; !(math.Abs(got-r.Regret[game.X]) < 1e-5) {
-		t.Errorf("the regret is %v, want %v", got, r.Regret[game.X])
+	got, want := h.AverageNashGap.Last[len(h.Steps)-1], g.Evaluate(r.Average[game.X], r.Average[game.Y]).Gap()
+	if !(math.Abs(got-want) < 1e-10) {
+		t.Errorf("the averages' gap is %v, want %v", got, want)
 	}
 }
 

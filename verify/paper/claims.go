@@ -49,8 +49,10 @@ func (l *lab) longRun(ctx context.Context) (Run, error) {
 		}
 		return nil
 	})
-	report, err := verify.Run(ctx, catalog.Shapley(), core.Config{Eta: longEta, Start: core.First}, longSteps,
-		verify.Options{Claims: claims, Mutation: l.Mutation}, progress)
+	g := catalog.Shapley()
+	mutation, _ := l.bug(g)
+	report, err := verify.Run(ctx, g, core.Config{Eta: longEta, Start: core.First}, longSteps,
+		verify.Options{Claims: claims, Mutation: mutation}, progress)
 	return Run{Name: "Shapley's game", Report: report}, err
 }
 

@@ -91,7 +91,7 @@ func (r *Reproduction) Summary() string {
 	text := fmt.Sprintf("Of %d statements, %d match, %d hold, %d are off in the paper's last digit and %d fail",
 		len(r.Results), count(Matches), count(Holds), count(LastDigit), count(Fails))
 	if skipped := count(Skipped); skipped > 0 {
-		text += fmt.Sprintf("; %d were skipped", skipped)
+		text += fmt.Sprintf("; %d skipped", skipped)
 	}
 	return text + "."
 }
@@ -156,20 +156,24 @@ func Reproduce(ctx context.Context, options Options) (*Reproduction, error) {
 // verified plays a game, checks every claim along the way, and records the run.
 func (l *lab) verified(ctx context.Context, name string, g *game.Game, c core.Config, steps int64, observers ...core.Observer) (Run, error) {
 	h := history.New(g)
-	report, err := verify.Run(ctx, g, c, steps, verify.Options{Mutation: l.Mutation}, append(observers, h)...)
+	mutation, _ := l.bug(g)
+	report, err := verify.Run(ctx, g, c, steps, verify.Options{Mutation: mutation}, append(observers, h)...)
 	return Run{name, report, h}, err
 }
 
 // play is core.Play with the planted bug, if there is one.
 func (l *lab) play(ctx context.Context, g *game.Game, c core.Config, steps int64, observers ...core.Observer) (core.Result, error) {
-	if l.Mutation != "" {
-		mutation, err := verify.LookupMutation(l.Mutation)
-		if err == nil {
-			c.Algorithm, err = mutation.Algorithm(g, c.Algorithm)
-		}
-		if err != nil {
-			return core.Result{}, err
+	_, c.Algorithm = l.bug(g)
+	return core.Play(ctx, g, c, steps, observers...)
+}
+
+// bug returns the mutation's name, and OGD with it for one run of the game. Some
+// fit only trees, or only square games; other games are played without them.
+func (l *lab) bug(g *game.Game) (string, core.Algorithm) {
+	if mutation, err := verify.LookupMutation(l.Mutation); err == nil {
+		if algorithm, err := mutation.Algorithm(g, core.Algorithm{}); err == nil {
+			return l.Mutation, algorithm
 		}
 	}
-	return core.Play(ctx, g, c, steps, observers...)
+	return "", core.Algorithm{}
 }

@@ -23,6 +23,9 @@ const (
 	SignedLog
 )
 
+// Tiny is the size below which an axis cannot tell numbers from zero.
+const Tiny = 1e-250
+
 // Axis describes one axis of a panel. Its range is that of the data.
 type Axis struct {
 	Label string
@@ -114,7 +117,7 @@ func (a *Axis) margin() float64 {
 
 func (a *Axis) linear(low, high float64, labels int) *ruler {
 	size := max(math.Abs(low), math.Abs(high))
-	if size == 0 {
+	if size < Tiny {
 		size = 1
 	}
 	if high-low <= 1e-9*size {
@@ -138,7 +141,7 @@ func RoundStep(v float64) float64 {
 func decade(v float64) int { return int(math.Floor(math.Log10(v) + 1e-9)) }
 
 // floor returns the exponent of the axis's Floor, kept within what float64 can scale.
-func (a *Axis) floor() int { return decade(max(a.Floor, 1e-300)) }
+func (a *Axis) floor() int { return decade(max(a.Floor, Tiny)) }
 
 func (a *Axis) logarithmic(low, high float64, labels int) *ruler {
 	floor := math.Pow10(a.floor())

@@ -60,17 +60,17 @@ func Landscape(t *lp.Terrain, marks Landmarks) *chart.Figure {
 // levels covers a range that includes zero with up to five bands on each side of it.
 func levels(low, high float64) (all []float64) {
 	const bands = 5
-	if low < 0 {
+	if low < -chart.Tiny {
 		step := chart.RoundStep(-low / bands)
 		for k := math.Floor(low/step + 1e-9); k < 0; k++ {
 			all = append(all, k*step)
 		}
 	}
 	all = append(all, 0)
-	if high <= 0 && low < 0 {
-		return all
-	}
-	if high <= 0 {
+	if high < chart.Tiny {
+		if len(all) > 1 {
+			return all
+		}
 		high = 1
 	}
 	step := chart.RoundStep(high / bands)
