@@ -142,7 +142,7 @@ func (c *candidate) follow(s *step) float64 {
 	if smooth {
 		arithmetic *= seat.Regularizer.Smoothness()
 	}
-	c.tolerance = own.iterate + own.start + carried*(c.eta*c.gain*c.errors[p.Other()].iterate+arithmetic)
+	c.tolerance = own.iterate + own.rebuilt(c.steps) + carried*(c.eta*c.gain*c.errors[p.Other()].iterate+arithmetic)
 	ratio := distance / c.tolerance
 	if math.IsNaN(ratio) || c.steps == 1 && c.vague() {
 		ratio = math.Inf(1)

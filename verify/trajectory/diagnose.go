@@ -182,7 +182,7 @@ func (d *diagnosis) pairs(size int) (pairs []explanation) {
 
 // explanations returns the sets of this many causes that explain the whole file.
 func (d *diagnosis) explanations(size int) (found [][]Cause, err error) {
-	const most, noise = 4, 0.005 // explanations, and a difference in misfit that says nothing
+	const most, noise = 4, 0.03 // explanations, and a difference in misfit that says nothing
 	var good []explanation
 	for _, e := range d.pairs(size) {
 		if len(good) == 2*most || slices.ContainsFunc(good, func(other explanation) bool { return sameIDs(e, other) }) {
@@ -199,14 +199,12 @@ func (d *diagnosis) explanations(size int) (found [][]Cause, err error) {
 	if known := slices.DeleteFunc(slices.Clone(good), resumes); len(known) > 0 {
 		good = known
 	}
-	// In a coarse file a wrong guess can pass, but it fits worse than the right one.
+	// In a coarse file a wrong guess can pass, but one that fits worse comes later.
 	slices.SortStableFunc(good, func(a, b explanation) int {
 		return cmp.Compare(math.Floor(a.misfit()/noise), math.Floor(b.misfit()/noise))
 	})
-	for _, e := range good {
-		if e.misfit() <= 2*good[0].misfit()+4*noise && len(found) < most {
-			found = append(found, e.causes)
-		}
+	for _, e := range good[:min(len(good), most)] {
+		found = append(found, e.causes)
 	}
 	return found, nil
 }

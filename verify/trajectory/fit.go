@@ -49,7 +49,7 @@ func (c *candidate) fitEta() []float64 {
 	least := c.misfit
 	for digits := range 17 {
 		c.eta, _ = strconv.ParseFloat(strconv.FormatFloat(best, 'e', digits, 64), 64) // it was just printed
-		if c.fitsHead(headSteps) && c.misfit <= 4*least+1e-4 {
+		if c.fitsHead(headSteps) && c.misfit <= 2*least+1e-4 {
 			return slices.DeleteFunc(slices.Compact([]float64{c.eta, best}), func(eta float64) bool { return eta == given })
 		}
 	}

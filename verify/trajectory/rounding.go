@@ -85,8 +85,12 @@ func allowances(s store.Survey, o Options) []Rounding {
 type seatErrors struct {
 	iterate float64 // of one that is read
 	start   float64 // the most that the error of x⁰ becomes in a rebuilt x̂
-	logits  float64 // per step, for a program that keeps sums of utilities
+	// A program that keeps sums of utilities rounds its logits at step t by t·logits.
+	logits float64
 }
+
+// rebuilt returns the error that the start and the logits leave in x̂ by step t.
+func (e *seatErrors) rebuilt(t float64) float64 { return e.start + t*t*e.logits/2 }
 
 func (r Rounding) errors(g *game.Game, seat core.Seat, start []float64) (e seatErrors) {
 	norm := seat.Regularizer.Norm()
@@ -115,7 +119,7 @@ func (r Rounding) options(setup core.Setup, first *store.Row, claims []verify.Cl
 	o.InputError = func(p game.Player, t int64) (played, secondary float64) {
 		played = errs[p].iterate + float64(t)*errs[p].logits
 		if len(first.Secondary(p)) == 0 {
-			return played, errs[p].start
+			return played, errs[p].rebuilt(float64(t))
 		}
 		return played, played
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/verify"
 	"github.com/omd/omd/verify/trajectory"
@@ -39,6 +40,47 @@ func TestCorrectRunsAreNeverViolated(t *testing.T) {
 						t.Errorf("%s, %s, %d series as %s: %v\n%v\n%v", spec, algorithm.Name, len(r), format, got.Claims.Get("update"), bad, got.Causes)
 					}
 				}
+			}
+		}
+	}
+}
+
+// A correct program in float32, with entropy's state kept as sums of utilities,
+// whose rounding grows with t.
+func TestFloat32Arithmetic(t *testing.T) {
+	const eta = 0.1
+	for seed := range 6 {
+		g, r := open(t, fmt.Sprintf("random:rows=3,cols=3,seed=%d", seed)), make(run, 2)
+		var sums, last [2][3]float32
+		for step := range 4000 {
+			for p := range r {
+				x, top, total := make([]float64, 3), float32(math.Inf(-1)), 0.0
+				for i := range x {
+					top = max(top, sums[p][i]+last[p][i])
+				}
+				for i := range x {
+					x[i] = math.Exp(float64(eta * (sums[p][i] + last[p][i] - top)))
+					total += x[i]
+				}
+				for i := range x {
+					x[i] = float64(float32(x[i] / total))
+				}
+				r[p] = append(r[p], x)
+			}
+			for p, player := range game.Players {
+				u := make([]float64, 3)
+				g.Utility(player, u, r[1-p][step])
+				for i := range u {
+					if last[p][i] = float32(u[i]); step > 0 {
+						sums[p][i] += last[p][i]
+					}
+				}
+			}
+		}
+		for _, format := range []string{"npz", "%.6f", "%.12f"} {
+			got := judge(t, g, r.save(t, format), core.Config{Eta: eta, Algorithm: learners.OMWU()})
+			if bad := got.Claims.With(verify.Violated); bad != nil {
+				t.Errorf("seed %d as %s: %v", seed, format, bad)
 			}
 		}
 	}

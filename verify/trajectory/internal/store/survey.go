@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -33,6 +34,7 @@ type digits struct {
 	// The most significant digits that a value needs, as a float64 and as a float32.
 	wide, narrow int
 	offNarrow    float64 // the largest distance from a float32
+	unlikeNarrow bool    // some value is not how a float32 prints
 }
 
 func isFraction(v float64) bool { return v != 0 && math.Abs(v) < 1 }
@@ -62,6 +64,9 @@ func (d *digits) add(v float64) {
 	}
 	if d.offNarrow = max(d.offNarrow, math.Abs(v-float64(float32(v)))); d.offNarrow == 0 {
 		d.narrow = max(d.narrow, significantDigits(strconv.FormatFloat(v, 'e', -1, 32)))
+	}
+	if !d.unlikeNarrow {
+		d.unlikeNarrow = strconv.FormatFloat(v, 'e', -1, 32) != strconv.FormatFloat(v, 'e', -1, 64)
 	}
 	// Below this a zero has been missed by rounding, and its digits tell nothing.
 	if d.wide < float64Digits && math.Abs(v) > 1e-12 {
@@ -133,11 +138,9 @@ func (f *File) Survey(ctx context.Context) (Survey, error) {
 		}
 	}
 	s := Survey{Absolute: math.Pow10(-kept) / 2, Declared: f.epsilon >= float32Epsilon}
-	// So few digits would not show a float32. More do, if every value is next to one.
-	narrow := kept <= float32Digits
-	for _, d := range append(series[:], start) {
-		narrow = narrow || d.wide > float32Digits && d.offNarrow <= 1.5*s.Absolute
-	}
+	// A part of the file counts only if it has the digits to show a float32.
+	couldBe := func(d digits) bool { return !d.unlikeNarrow || d.offNarrow <= 1.5*s.Absolute }
+	narrow := couldBe(all) || slices.ContainsFunc(append(series[:], start), func(d digits) bool { return d.wide >= float32Digits-2 && couldBe(d) })
 	if narrow || s.Declared {
 		s.Narrow = max(f.epsilon, float32Epsilon)
 	}
