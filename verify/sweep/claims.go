@@ -12,6 +12,7 @@ var Statuses = []verify.Status{verify.Holds, verify.Violated, verify.Inconclusiv
 
 // checkedRun is a batch of one job, with a verifier watching.
 type checkedRun struct {
+	job      core.Job
 	run      *core.Run
 	verifier *verify.Verifier
 }
@@ -22,11 +23,26 @@ func newCheckedRun(job core.Job) (*checkedRun, error) {
 		return nil, err
 	}
 	verifier, err := verify.New(run.Setup(), verify.Options{})
-	return &checkedRun{run, verifier}, err
+	return &checkedRun{job, run, verifier}, err
 }
 
 func (c *checkedRun) Advance(ctx context.Context, steps int64) error {
 	return c.run.Advance(ctx, steps, c.verifier)
+}
+
+// verdicts judges the finished run. One that rounding may have decided is played
+// again by verify.Run, which rechecks it in high precision.
+func (c *checkedRun) verdicts(ctx context.Context, result core.Result) (verify.Verdicts, error) {
+	claims := c.verifier.Report(result).Claims
+	if n, m := c.job.Game.Dims(); claims.With(verify.Violated) == nil && claims.With(verify.Inconclusive) == nil ||
+		!c.job.Config.Algorithm.IsOGD() || c.job.Game.IsTree() || verify.RecheckSteps(n, m) == 0 {
+		return claims, nil
+	}
+	report, err := verify.Run(ctx, c.job.Game, c.job.Config, result.Steps, verify.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return report.Claims, nil
 }
 
 func (c *checkedRun) Gaps(int) (cce, nash float64) {

@@ -82,7 +82,9 @@ func (p *player) play(ctx context.Context, c *chunk) error {
 			result: inPlay.Result(i), outcomes: c.outcomes[i*len(horizons):][:len(horizons)],
 		}
 		if checked != nil {
-			r.claims = checked.verifier.Report(r.result).Claims
+			if r.claims, err = checked.verdicts(ctx, r.result); err != nil {
+				return err
+			}
 		}
 		for k := range r.claims {
 			c.verdicts = append(c.verdicts, r.claims[k].Status)

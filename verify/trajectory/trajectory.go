@@ -68,9 +68,10 @@ type job struct {
 	options Options
 	first   store.Row
 	claims  []verify.Claim // with update last, if it was not asked for
+	mixed   bool           // allow for float32, though the numbers do not show it
 }
 
-const updateID = "update"
+const updateID, inexactID = "update", "inexact"
 
 // Verify judges the trajectory at path, or on standard input for "-", as a run of
 // the game. A config without a step size or a learner takes the one that the file
@@ -96,18 +97,39 @@ func Verify(ctx context.Context, g *game.Game, path string, c core.Config, o Opt
 	if err != nil {
 		return nil, err
 	}
-	// The default η is an estimate, and two programs' need not agree to the last digit.
-	if causes := report.Causes; c.Eta == 0 && file.Eta[game.X] == 0 && len(causes) == 1 && causes[0].Player == 0 &&
-		math.Abs(causes[0].Eta/j.setup.Seats[game.X].Eta-1) < 1e-6 {
-		c.Eta = causes[0].Eta
-		if err := j.prepare(ctx, g, c); err != nil {
-			return nil, err
-		}
-		if report, err = j.run(ctx); err != nil {
-			return nil, err
-		}
+	if report, err = j.reconsider(ctx, report, c); err != nil {
+		return nil, err
 	}
 	return report, j.show(ctx, o.Observers)
+}
+
+// reconsider judges the file again if its only fault is one that correct programs have.
+func (j *job) reconsider(ctx context.Context, first *Report, c core.Config) (*Report, error) {
+	if len(first.Causes) != 1 {
+		return first, nil
+	}
+	cause := first.Causes[0]
+	etaOff := math.Abs(cause.Eta/j.setup.Seats[game.X].Eta - 1)
+	switch {
+	case c.Eta == 0 && j.file.Eta[game.X] == 0 && cause.Player == 0 && etaOff < 1e-6:
+		// The default η is an estimate, and two programs' need not agree to the last digit.
+		c.Eta = cause.Eta
+		if err := j.prepare(ctx, j.setup.Game, c); err != nil {
+			return nil, err
+		}
+		return j.run(ctx)
+	case j.options.Precision == 0 && j.options.Rounding == 0 && first.FirstWrong.Step == 1 && (cause.ID == inexactID || etaOff < Float32):
+		// NumPy widens a float32 run at its first float64 operand, and no trace of the
+		// narrow type is left but its error, from the first step on.
+		j.mixed = true
+		again, err := j.run(ctx)
+		if err != nil || again.FirstWrong != nil {
+			return first, err
+		}
+		again.Warnings = append(again.Warnings, j.file.Errorf("it is OMD only to the precision of float32: --precision float64 holds it to more").Error())
+		return again, nil
+	}
+	return first, nil
 }
 
 // prepare resolves the settings, and reads the start.
@@ -172,6 +194,9 @@ func (j *job) run(ctx context.Context) (*Report, error) {
 	survey, err := j.file.Survey(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if j.mixed {
+		survey.Narrow = max(survey.Narrow, Float32/2)
 	}
 	r := &Report{Warnings: j.file.Warnings}
 	list := allowances(survey, j.options)

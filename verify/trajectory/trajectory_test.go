@@ -221,6 +221,28 @@ func TestRoundingIsInferred(t *testing.T) {
 	}
 }
 
+// A program may round its payoffs or its η to float32, and save float64.
+func TestMixedPrecision(t *testing.T) {
+	g, c := open(t, "random:rows=4,cols=4"), core.Config{Eta: 0.1}
+	narrow := must(game.FromFunc(4, 4, func(i, j int) (a, b float64) {
+		return float64(float32(g.At(game.X, i, j))), float64(float32(g.At(game.Y, i, j)))
+	}))
+	for _, r := range []run{play(t, narrow, c, 200), play(t, g, core.Config{Eta: float64(float32(0.1))}, 200)} {
+		path := r[:2].save(t, "npz")
+		if got := judge(t, g, path, c); got.Claims.Get("update").Status != verify.Holds || len(got.Warnings) != 1 {
+			t.Errorf("%v, with the warnings %q", got.Claims.Get("update"), got.Warnings)
+		}
+		if got := must(trajectory.Verify(t.Context(), g, path, c, trajectory.Options{Precision: trajectory.Float64})); got.FirstWrong == nil {
+			t.Errorf("held to float64: %v", got.Claims.Get("update"))
+		}
+	}
+	// A real bug that is as small is still named.
+	c.Eta = 1e-4
+	if got := judge(t, g, play(t, g, must(mutated(g, c, "alternating")), 200).save(t, "npz"), c); explanations(got)[0] != "alternating" {
+		t.Errorf("%v, explained by %q", got.Claims.Get("update"), explanations(got))
+	}
+}
+
 func TestOptions(t *testing.T) {
 	g, c := catalog.Example(), core.Config{Eta: 0.1}
 	path := play(t, g, must(mutated(g, c, "float32-state")), 100)[:2].save(t, "npz")

@@ -79,5 +79,5 @@ func (d *diagnosis) inexact(rounding Rounding) ([]Cause, error) {
 	}
 	needed := math.Pow10(int(math.Ceil(math.Log10(c.worst * rounding.Absolute))))
 	text := fmt.Sprintf("inexact steps, as from float32 or an iterative projection: it is OMD if each entry may be off by %g (--rounding)", needed)
-	return []Cause{{ID: "inexact", Text: text}}, nil
+	return []Cause{{ID: inexactID, Text: text}}, nil
 }
