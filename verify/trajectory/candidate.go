@@ -118,10 +118,10 @@ func (c *candidate) follow(s *step) float64 {
 
 	c.steps++
 	c.found = [2][]float64{s.Played(p), s.Secondary(p)}
-	if oneSequence {
-		c.found[1] = nil
-	}
 	c.expected[0], c.expected[1] = c.follower.Step(s.Played(p.Other()), s.utility[p])
+	if oneSequence {
+		c.expected[1] = c.expected[0] // it has nothing else to save as x̂
+	}
 	distance := max(c.distance(0), c.distance(1))
 	if adopts {
 		c.expected[1] = append(c.kept[:0], c.expected[1]...) // before the file's replaces it

@@ -170,6 +170,9 @@ func TestCausesOfTheWholeFile(t *testing.T) {
 		r[1][700][0], r[1][700][1] = r[1][700][0]+by, r[1][700][1]-by
 		return r
 	}
+	// Its x is right, and on these steps also that of one projection.
+	lateHat := play(t, g, c, 10)
+	lateHat[2] = slices.Concat(lateHat[2][:1], lateHat[2][:10])
 	for name, test := range map[string]struct {
 		run   run
 		cause string
@@ -181,6 +184,7 @@ func TestCausesOfTheWholeFile(t *testing.T) {
 		"two bugs":              {play(t, g, must(mutated(g, core.Config{Eta: 0.25}, "losses")), 300), "losses+eta", 1},
 		"another learner":       {play(t, g, core.Config{Eta: 0.1, Algorithm: learners.OMWU()}, 300)[:2], "learner", 1},
 		"plain gradient ascent": {play(t, g, core.Config{Eta: 0.1, Algorithm: learners.GD()}, 300)[:2], "no-optimism", 1},
+		"x̂ a row late":         {lateHat, "", 1},
 		"one wrong row":         {spoil(play(t, g, c, 900), 1e-3), "", 700},
 		"a slightly wrong row":  {spoil(play(t, g, c, 900), 1e-9), "inexact", 700},
 		// A variant that explains only the first rows is no cause.
