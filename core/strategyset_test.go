@@ -52,7 +52,16 @@ func TestProjectionsAlongRunsAreOptimal(t *testing.T) {
 						for i, u := range b.Utility[p].Row(k) {
 							ascent[i], size[i] = b.Secondary[p].Row(k - 1)[i]+eta*u-x[i], 1+eta*math.Abs(u)
 						}
-						gain := -floats.Dot(ascent, x) + space.BestValue(ascent, ascent)
+						// A best response's gain, summed by infoset. As a difference of two
+						// long sums it would hold more rounding than the projection does.
+						space.BestValue(ascent, ascent)
+						gain := 0.0
+						for _, h := range space.Infosets {
+							best := floats.Max(ascent[h.First:h.End])
+							for i := h.First; i < h.End; i++ {
+								gain += x[i] * (best - ascent[i])
+							}
+						}
 						worst = max(worst, space.Infeasibility(x), gain/space.BestValue(size, size))
 					}
 				}
