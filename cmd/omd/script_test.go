@@ -39,9 +39,26 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("CI", os.Getenv("CI"))
-			return nil
+			env.Setenv("OMD_GLPK", os.Getenv("OMD_GLPK"))
+			return emulate(env, os.Getenv("OMD_EMULATOR"))
 		},
 	})
+}
+
+// emulate makes a script start omd through the emulator, if there is one, that
+// these tests run under.
+func emulate(env *testscript.Env, emulator string) error {
+	if emulator == "" {
+		return nil
+	}
+	binary, err := exec.LookPath("omd")
+	if err != nil {
+		return err
+	}
+	dir := env.Getenv("TMPDIR")
+	env.Setenv("PATH", dir+":"+env.Getenv("PATH"))
+	env.Setenv("QEMU_LD_PREFIX", os.Getenv("QEMU_LD_PREFIX"))
+	return os.WriteFile(filepath.Join(dir, "omd"), fmt.Appendf(nil, "#!/bin/sh\nexec %q %q \"$@\"\n", emulator, binary), 0o700)
 }
 
 func statusCommand(ts *testscript.TestScript, negated bool, args []string) {
