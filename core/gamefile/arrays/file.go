@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/omd/omd/core/gamefile/input"
 	"github.com/omd/omd/core/gamefile/internal/sheet"
 )
@@ -60,7 +58,6 @@ func (f *File) indexZip() error {
 	if err != nil && archive == nil {
 		return f.Errorf(0, "the archive is truncated or damaged (%w)", err)
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard one
 	f.entries = map[string]*zip.File{}
 	for _, entry := range archive.File {
 		name, isArray := strings.CutSuffix(entry.Name, ".npy")
