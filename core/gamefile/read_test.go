@@ -66,10 +66,12 @@ func TestEncodingsAndNamesChangeNothing(t *testing.T) {
 }
 
 func TestTextThatIsNotUTF8KeepsItsNumbers(t *testing.T) {
-	f, err := gamefile.Load(t.Context(), save(t, "g.csv", ",caf\xe9\nT,\"1,2\"\n"))
-	check(t, err)
-	if payoffs(t, f.Game) != "1,2" || len(f.Warnings) != 1 {
-		t.Errorf("%s, %v", payoffs(t, f.Game), f.Warnings)
+	for _, mark := range []string{"", "\uFEFF"} {
+		f, err := gamefile.Load(t.Context(), save(t, "g.csv", mark+",caf\xe9\nT,\"1,2\"\n"))
+		check(t, err)
+		if got := payoffs(t, f.Game) + labels(f.Game); got != `1,2["" "T" "caf`+"\uFFFD"+`"]` {
+			t.Error(got)
+		}
 	}
 }
 
@@ -119,8 +121,8 @@ func TestBadFiles(t *testing.T) {
 		{"", "", "it is empty"},
 		{" \n", "", "it is empty"},
 		{"\x1f\x8b\x08", "", "gzip"},
-		{"1\x00,\x002\x00\n\x00", "", "neither text"},
-		{"MATLAB 5.0\x00\xff\n1", "", "neither text"},
+		{"1\x00,\x002\x00\n\x00", "", `\x00`},
+		{"MATLAB 5.0 MAT-file\x00\xff\n1", "", "writematrix"},
 		{`{"A": [[1]]}`, "", "--zero-sum"},
 		{`[[1]]`, "", "--zero-sum"},
 		{`{"P": [[1]], "Q": [[1]]}`, "", "no array named A, but holds P, Q"},

@@ -2,10 +2,7 @@ package input
 
 import (
 	"fmt"
-	"math"
 	"strings"
-
-	"github.com/omd/omd/core/game"
 )
 
 // Error is a fault in a file.
@@ -40,17 +37,4 @@ func (f *File) Warnf(line int, format string, args ...any) {
 // Line returns the number of the line that holds an offset into Text.
 func (f *File) Line(offset int) int {
 	return 1 + strings.Count(f.Text[:min(offset, len(f.Text))], "\n")
-}
-
-// ParseNumber is game.ParseNumber for a value in a file. It also takes the
-// typographic minus sign, and refuses what no game could compute with.
-func ParseNumber(s string) (game.Number, error) {
-	n, err := game.ParseNumber(s)
-	if err != nil && strings.Contains(s, "−") {
-		n, err = game.ParseNumber(strings.ReplaceAll(s, "−", "-"))
-	}
-	if math.Abs(n.Float()) > game.MaxPayoff {
-		return n, fmt.Errorf("%.40s would overflow: the limit is %g in magnitude", s, game.MaxPayoff)
-	}
-	return n, err
 }

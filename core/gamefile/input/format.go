@@ -36,21 +36,33 @@ func FormatOf(name string) Format {
 	return ""
 }
 
+// foreign says, by their first bytes, what to do with files that are not read.
+var foreign = map[string]string{
+	"\x1f\x8b":         "it is compressed with gzip: unpack it, or pipe it in",
+	"\xd0\xcf\x11\xe0": "it is a spreadsheet's own format: save the sheet as CSV",
+	"MATLAB 5.0 MAT":   "it is MATLAB's own format: save each matrix with writematrix",
+	"MATLAB 7.3 MAT":   "it is MATLAB's own format: save each matrix with writematrix",
+}
+
 // binaryFormat goes by the first bytes, and returns "" for text.
 func binaryFormat(name string, content io.ReaderAt) (Format, error) {
-	var head [6]byte
+	var head [16]byte
 	n, err := content.ReadAt(head[:], 0)
-	switch magic := string(head[:n]); {
+	magic := string(head[:n])
+	switch {
 	case n == 0:
 		return "", err
-	case magic == "\x93NUMPY":
+	case strings.HasPrefix(magic, "\x93NUMPY"):
 		return NPY, nil
 	case strings.HasPrefix(magic, "PK\x03\x04"), strings.HasPrefix(magic, "PK\x05\x06"):
 		return NPZ, nil
-	case strings.HasPrefix(magic, "\x1f\x8b"):
-		return "", errors.New("it is compressed with gzip: unpack it, or pipe it in")
 	case FormatOf(name) == NPY || FormatOf(name) == NPZ:
 		return "", errors.New("it does not begin as a NumPy file does: it is truncated, or was not written by numpy.save or numpy.savez")
+	}
+	for opening, advice := range foreign {
+		if strings.HasPrefix(magic, opening) {
+			return "", errors.New(advice)
+		}
 	}
 	return "", nil
 }

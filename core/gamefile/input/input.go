@@ -3,6 +3,7 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -10,10 +11,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -71,17 +72,7 @@ func (f *File) open(ctx context.Context) error {
 	case !info.Mode().IsRegular():
 		return f.readStream(ctx, file)
 	}
-	if isBinary, err := f.takeBinary(io.NewSectionReader(file, 0, info.Size())); isBinary || err != nil {
-		return err
-	}
-	if info.Size() > MaxBytes {
-		return errTooLarge
-	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
-		return err
-	}
-	return f.takeText(data)
+	return f.take(io.NewSectionReader(file, 0, info.Size()))
 }
 
 var errTooLarge = fmt.Errorf("it is past the limit of %d GiB for text and pipes: save it as a .npy or .npz file", MaxBytes>>30)
@@ -116,43 +107,38 @@ func (f *File) readStream(ctx context.Context, r io.Reader) error {
 	if int64(len(data)) > MaxBytes {
 		return errTooLarge
 	}
-	if isBinary, err := f.takeBinary(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))); isBinary || err != nil {
-		return err
-	}
-	return f.takeText(data)
+	return f.take(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
 }
 
-func (f *File) takeBinary(content *io.SectionReader) (isBinary bool, err error) {
-	if content.Size() == 0 {
-		return false, errEmpty
-	}
-	if f.Format, err = binaryFormat(f.Name, content); f.Format != "" {
-		f.Binary = content
-	}
-	return f.Binary != nil, err
+// Decode returns r's text as UTF-8. A byte-order mark is dropped, and selects
+// UTF-16. Bytes that are not UTF-8 become U+FFFD, which no number holds.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(r, 1<<16), transform.Chain(unicode.BOMOverride(transform.Nop), runes.ReplaceIllFormed()))
 }
 
 var errEmpty = errors.New("it is empty")
 
-// takeText keeps data, which it may change.
-func (f *File) takeText(data []byte) (err error) {
-	if data[0] >= utf8.RuneSelf { // spare other files the copy
-		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-			return err
-		}
+// take sets the format, and Binary or Text.
+func (f *File) take(content *io.SectionReader) (err error) {
+	switch f.Format, err = binaryFormat(f.Name, content); {
+	case content.Size() == 0:
+		return errEmpty
+	case err != nil:
+		return err
+	case f.Format != "":
+		f.Binary = content
+		return nil
+	case content.Size() > MaxBytes:
+		return errTooLarge
 	}
+	text := bytes.NewBuffer(make([]byte, 0, content.Size()+bytes.MinRead))
+	if _, err := text.ReadFrom(Decode(content)); err != nil {
+		return err
+	}
+	data := unixLines(text.Bytes())
 	if len(bytes.TrimSpace(data)) == 0 {
 		return errEmpty
 	}
-	valid := utf8.Valid(data)
-	if data[0] == 0 || len(data) > 1 && data[1] == 0 && data[0] != '"' || !valid && bytes.IndexByte(data, 0) >= 0 {
-		return errors.New("it is neither text (UTF-8, or UTF-16 with a byte-order mark) nor a NumPy file")
-	}
-	if !valid {
-		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
-		f.Warnf(0, "some text is not UTF-8, and is shown as \uFFFD: save the file as UTF-8 to keep it")
-	}
-	data = unixLines(data)
 	f.Text = unsafe.String(unsafe.SliceData(data), len(data))
 	f.Format = textFormat(f.Name, f.Text)
 	return nil
