@@ -62,10 +62,12 @@ func BenchmarkReadGame(b *testing.B) {
 			benchmarkLoad(b, path)
 		})
 	}
-	b.Run("format=savetxt/size=300x300", func(b *testing.B) {
-		g := gameForFiles(b, "random:rows=300,cols=300")
-		benchmarkLoad(b, savetxt(b, g, game.X), savetxt(b, g, game.Y))
-	})
+	for _, size := range [][2]int{{300, 300}, {3, 30_000}, {30_000, 3}} {
+		b.Run(fmt.Sprintf("format=savetxt/size=%dx%d", size[0], size[1]), func(b *testing.B) {
+			g := gameForFiles(b, fmt.Sprintf("random:rows=%d,cols=%d", size[0], size[1]))
+			benchmarkLoad(b, savetxt(b, g, game.X), savetxt(b, g, game.Y))
+		})
+	}
 }
 
 // savetxt writes a player's matrix as numpy.savetxt does.

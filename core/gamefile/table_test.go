@@ -26,12 +26,14 @@ func TestOneMatrixAsPeopleSaveIt(t *testing.T) {
 	checkTables(t, true, "3/2,-3/2 -2,2 | 3,-3 4,-4", []string{
 		"1.5,-2\n3,4", "1.5, -2\n3, 4\n", "1.5,\t-2\n3,\t4", "1.5\t-2\n3\t4", "  1.5  -2\n  3\t 4 ", "1.5;-2\n3;4",
 		"1,5;-2\n3;4", "1,5\t-2\n3\t4", "1,5 -2\n3 4", "sep=;\n1,5;-2\n3;4", "3/2,−2\n+3,8/2", `"1.5","-2"` + "\n" + `"3","4"`,
-		"1.5,-2,\n\n,,\n3,4,\n,,\n", "```\n1.5,-2\n3,4\n```",
+		"1.5,-2\n\n,,\n3,4\n,,\n", "L,R,\n1.5,-2,\n3,4,", "1.5\t–2\t\n3\t4\t", "```\n1.5,-2\n3,4\n```",
 		"# a comment\n1.500000000000000000e+00 -2.000000000000000000e+00\n# another\n3e0 4e0\n# end",
 		"L,R\n1.5,-2\n3,4", "T,1.5,-2\nB,3,4", ",L,R\nT,1.5,-2\nB,3,4", "L,R\nT,1.5,-2\nB,3,4", "name,L,R\nT,1.5,-2\nB,3,4",
 		"     L   R\nTop 1.5 -2\nBot 3    4", "a;b,1.5,-2\nc;d,3,4", "Top left\t1.5\t-2\nlow, left\t3\t4",
 		",0,1\n0,1.5,-2\n1,3,4", ",10,20\n10,1.5,-2\n20,3,4", ",10,20\nT,1.5,-2\nB,3,4", "p\\q,10,20\n5,1.5,-2\n7,3,4",
 		`"","V1","V2"` + "\n" + `"1",1.5,-2` + "\n" + `"2",3,4`, ",,L,R\n,T,1.5,-2\n,B,3,4", ",L,R\n\"two\nlines\",1.5,-2\nB,3,4",
+		"\"V1\" \"V2\"\n\"1\" 1.5 -2\n\"2\" 3 4", "\"7\",1.5,-2\n\"9\",3,4", "price,10,20\n10,1.5,-2\n20,3,4", "Unnamed: 0,0,1\n0,1.5,-2\n1,3,4",
+		"1st,2nd\n1.5,-2\n3,4", "None,1.5,-2\nAll,3,4", "+,1.5,-2\n-,3,4", ",NA,NA\n3 €,1.5,-2\n5 €,3,4", "## note\n1.5,-2\n3,4",
 		"A title\n1.5,-2\n3,4", "A title,,\n,,\n,L,R\nT,1.5,-2\nB,3,4", "2 by 2 game\n1.5,-2\n3,4", "5\" game; v2\n1.5,-2\n3,4",
 		"Game 1\n\n1.5 -2\n3 4", "Year,2024\n,L,R\nT,1.5,-2\nB,3,4", ",Player 2,\n,L,R\nT,1.5,-2\nB,3,4",
 	})
@@ -87,29 +89,54 @@ func TestBadTablesNameTheLineAndTheCause(t *testing.T) {
 		"\"1,234\",2\n3,4":               "line 1: column 1: the comma in \"1,234\" is ambiguous",
 		"1,2\n3,\"4":                     "line 2: a quoted cell never ends",
 		"a,b\nc,d":                       "line 2: found \"c,d\" where a row of numbers should be",
+		"p,10,20\nT,1,2\nB,3,4":          "line 1: the first row's numbers rise",
+		"action,L,R\n1,5,6\n2,7,8":       "line 2: the first column counts 1, 2, …",
+		"0,3.0,0.5\n1,5.0,1.5":           "line 1: the first column counts 0, 1, …",
+		"0 1\n3.0 0.5\n5.0 1.5":          "line 1: the first row counts 0, 1, …",
+		"1,1\n####,4\n3,3":               `line 2: column 1: "####" is not a number`,
 		"# nothing":                      "no numbers",
 	} {
 		_, err := readTable(t, text, true)
 		wantError(t, err, want)
 	}
 	for text, want := range map[string]string{
-		"3,(0 5)\n(5 0),(1 1)": `line 1: column 1: "3" is not two payoffs`,
-		"(3 3),(0 5)\n(5 0),1": `line 2: column 2: "1" is not two payoffs`,
-		",(0 5)\n(5 0),(1 1)":  "line 1: the first cell is empty",
-		"T,(1 1),(0 5)\n(5 0)": "ragged rows",
-		"\"3,3,3\",\"0,5,1\"":  "more than two numbers",
-		"(3 nan),(0 5)":        `"nan" is not a finite number`,
-		"1,nan\n3,4":           `line 1: column 2: "nan" is not a finite number`,
-		"1,5;2,5\n0,5;3,5":     "line 1: 1,5 is ambiguous",
-		"T;1,5;2\nB;3,5;4":     "one matrix",
+		"3,(0 5)\n(5 0),(1 1)":     `line 1: column 1: "3" is not two payoffs`,
+		"(3 3),(0 5)\n(5 0),1":     `line 2: column 2: "1" is not two payoffs`,
+		",(0 5)\n(5 0),(1 1)":      "line 1: the first cell is empty",
+		"T,(1 1),(0 5)\n(5 0)":     "ragged rows",
+		"\"3,3,3\",\"0,5,1\"":      "more than two numbers",
+		"(3 nan),(0 5)":            `"nan" is not a finite number`,
+		"1,nan\n3,4":               `line 1: column 2: "nan" is not a finite number`,
+		"1,5;2,5\n0,5;3,5":         "line 1: 1,5 is ambiguous",
+		"\"1,000\",\"2,500\"":      `"1,000" looks like one number`,
+		"1,5\t2,5\n3,25\t4,05":     "one matrix",
+		"3,5\n(5 0),(1 1)":         "not clearly a label",
+		",L,R\nT,(1 2),\nB,(5 6),": `line 2: column 3 ("R"): the cell is empty`,
+		"T;1,5;2\nB;3,5;4":         "one matrix",
 	} {
 		_, err := readTable(t, text, false)
 		wantError(t, err, want)
 	}
 }
 
+func TestUnreadableNumbersAreNotTakenForLabels(t *testing.T) {
+	for _, cells := range [][2]string{
+		{"NA", "NA"}, {"None", "null"}, {"3 €", "5 €"}, {"02-Jan", "Mar-04"}, {"=1/3", "'2"}, {"1+2i", "1.0D+00"},
+		{"-", "?"}, {"\u200b1", "\u200b3"}, {"oops", "oops"},
+	} {
+		for _, layout := range []string{"%s,%s\n3,4", "%s,2\n%s,4", "L,R\n%s,2\n%s,4"} {
+			_, err := readTable(t, fmt.Sprintf(layout, cells[0], cells[1]), true)
+			wantError(t, err, fmt.Sprintf("%q cannot be read as payoffs", cells[0]))
+		}
+	}
+}
+
 func TestFarFetchedReadingsGiveAWarning(t *testing.T) {
-	for text, zeroSum := range map[string]bool{"0,1\n1,-1\n-1,1": true, "3,3;0,5\n5,0;1,1": false, "3;3,0;5\n5;0,1;1": false} {
+	for text, zeroSum := range map[string]bool{
+		"0,1\n1,-1\n-1,1": true, "0,1,2\n3,0,1\n5,1,1": true, "0,3,0\n1,5,1\n2,1,1": true, "p,10,20,30\nT,1,2,3": true,
+		"1,2,\n3,4,": true, ",1,2\n,3,4": true, "3,0\n5,1\n\n3,5\n0,1": true,
+		"3,3;0,5\n5,0;1,1": false, "3;3,0;5\n5;0,1;1": false,
+	} {
 		if f, err := readTable(t, text, zeroSum); err != nil || len(f.Warnings) != 1 {
 			t.Errorf("%q: %v, %v", text, f, err)
 		}

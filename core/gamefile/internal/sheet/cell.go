@@ -29,6 +29,9 @@ func (d dialect) parse(cell string) (values [2]game.Number, err error) {
 	if !isPair {
 		return values, fmt.Errorf("%.40q %w", cell, ErrNotPair)
 	}
+	if len(second) > 1 && second[0] == '0' && isDigit(second[1]) && strings.HasSuffix(cell, second) { // not in brackets
+		return values, fmt.Errorf("%.40q looks like one number, with a decimal comma or a separator of thousands, and %w", cell, ErrNotPair)
+	}
 	if values[0], err = d.number(first); err == nil {
 		values[1], err = d.number(second)
 	}
@@ -53,7 +56,7 @@ func (d dialect) number(s string) (game.Number, error) {
 	return input.ParseNumber(s) // for the error to quote the cell as it is
 }
 
-var grouped = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
+var grouped = regexp.MustCompile(`^[-+−–]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
 
 // cutPair splits "3,1", "3, 1", "(3, 1)", "3;1", "3|1" or "3 1". A bare comma
 // comes last, so that "1,5 2,5" is two decimals.
@@ -73,11 +76,17 @@ func cutPair(cell string) (first, second string, ok bool) {
 // numberLike matches numbers, and what programs write for a missing one. Such a
 // cell is never taken for a label unless a corner says so, or a bad row would
 // vanish into the header.
-var numberLike = regexp.MustCompile(`^\s*(?i:\(\d[\d.]*\)|[-+−]?[$€£]?([.,]?\d([\d.,/'\x{a0}\x{202f}]*[\d.])?(e[-+−]?\d+)?[-%]?|nan|inf|infinity)|#?n/a|#[a-z/0]+[!?])\s*$`)
+var numberLike = regexp.MustCompile(`^\s*(?i:\(\d[\d.]*\)|[-+−–]?[$€£]?([.,]?\d([\d.,/'\x{a0}\x{202f}]*[\d.])?(e[-+−–]?\d+)?[-%]?|nan|inf|infinity)|#?n/a|##+|#[a-z/0]+[!?])\s*$`)
 
 func isNumberLike(cell string) bool {
 	return numberLike.MatchString(cell[:min(len(cell), game.MaxDigits)])
 }
+
+// spoilt matches what may be a label, but is as likely a number with a unit, a
+// formula, a date that a spreadsheet made of a fraction, or a missing value.
+var spoilt = regexp.MustCompile(`^(?i:\PL*\d(\pL?\PL)*\pL?|\d\d?-\pL{3}|\pL{3}-\d\d|[-?]|na|none|null|missing|err:\d+)$`)
+
+func isSpoilt(cell string) bool { return spoilt.MatchString(cell[:min(len(cell), probeCells)]) }
 
 func isPair(cell string) bool {
 	first, second, ok := cutPair(cell)

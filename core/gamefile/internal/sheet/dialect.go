@@ -3,6 +3,7 @@ package sheet
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // dialect is how a file writes its cells.
@@ -16,6 +17,15 @@ func (d dialect) split(r record) []string {
 	return split(make([]string, 0, room), r.text, d.separator, maxFields)
 }
 
+// count is len(d.split(r)), quickly for a long row of plain cells.
+func (d dialect) count(r record) int {
+	if d.separator == spaces || strings.IndexByte(r.text, '"') >= 0 || strings.IndexByte(r.text, '(') >= 0 || strings.IndexByte(r.text, '[') >= 0 {
+		return len(d.split(r))
+	}
+	text := strings.TrimRightFunc(r.text, func(c rune) bool { return c == rune(d.separator) || unicode.IsSpace(c) })
+	return min(1, len(text)) + strings.Count(text, string(d.separator))
+}
+
 // head is split for the first cells alone, which are enough to classify a row.
 func (d dialect) head(r record) []string { return split(nil, r.text, d.separator, probeCells) }
 
@@ -24,6 +34,8 @@ func (d dialect) head(r record) []string { return split(nil, r.text, d.separator
 const probeRows = 3
 
 func lastRows(all []record) []record { return all[max(0, len(all)-probeRows):] }
+
+func firstRows(body []record) []record { return body[:min(len(body), 2*probeRows+1)] }
 
 // probeCells is how much of a row is looked at to classify it.
 const probeCells = 64

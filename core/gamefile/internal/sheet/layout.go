@@ -4,7 +4,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/omd/omd/core/game"
@@ -14,12 +13,15 @@ import (
 // layout is where a file keeps its numbers.
 type layout struct {
 	dialect
-	file     *input.File
-	above    []record // titles and notes
-	header   []string // nil, or as wide as the body
-	body     []record
-	width    int  // cells in a row, its label included
-	labelled bool // the first column names the rows
+	file       *input.File
+	above      []record // titles and notes
+	header     []string // nil, or as wide as the body
+	headerLine int      // 0 unless the header is a row of text
+	body       []record
+	width      int  // cells in a row, its label included
+	margin     bool // empty columns on the left were dropped
+	labelled   bool // the first column names the rows
+	marked     bool // and the file says so, by a corner or by quotes, so labels may look like anything
 }
 
 // ErrNoPairs means that a table was read for two payoffs to a cell and has none.
@@ -67,13 +69,13 @@ func findLayout(f *input.File, pairs bool) (*layout, error) {
 func (l *layout) findWidth(all []record) error {
 	var widths []int
 	for _, r := range lastRows(all) {
-		cells := l.split(r)
-		if len(cells) > maxFields {
+		width := l.count(r)
+		if width > maxFields {
 			return l.file.Errorf(r.line, "the row is past the limit of %d cells", game.MaxActions)
 		}
 		// A lone pair must be enclosed, or a row "1;2" would be one.
-		if lone := l.pairs && len(cells) == 1; l.hasValue(cells) && (!lone || strings.ContainsAny(r.text, `"([|`)) {
-			l.width, widths = len(cells), append(widths, len(cells))
+		if lone := l.pairs && width == 1; l.hasValue(l.head(r)) && (!lone || strings.ContainsAny(r.text, `"([|`)) {
+			l.width, widths = width, append(widths, width)
 		}
 	}
 	if len(widths) == probeRows && widths[0] == widths[1] {
@@ -93,10 +95,11 @@ func (l *layout) dropMargin(all []record) {
 		return
 	}
 	for _, r := range all {
-		if margin(r) < common && len(l.split(r)) > margin(r)+1 { // a title may stand in the margin
+		if margin(r) < common && l.count(r) > margin(r)+1 { // a title may stand in the margin
 			common = margin(r)
 		}
 	}
+	l.margin = common > 0
 	for i, r := range all {
 		all[i].text = r.text[min(common, margin(r)):]
 	}
@@ -106,11 +109,12 @@ func (l *layout) dropMargin(all []record) {
 // where a row that does not belong is an error and not a silent loss.
 func (l *layout) findBody(all []record) error {
 	first := l.firstFullRow(all)
-	if cells := l.split(all[first]); isCorner(cells) && first+1 < len(all) || l.width > 1 && cells[0] == "" && first+1 < len(all) {
-		l.above, l.header, l.body, l.labelled = all[:first], cells, all[first+1:], true
+	if cells := l.head(all[first]); l.width > 1 && first+1 < len(all) && (isCorner(cells) || cells[0] == "" || l.numbersBothAxes(cells, all[first+1:])) {
+		l.above, l.header, l.body, l.labelled, l.marked = all[:first], l.split(all[first]), all[first+1:], true, true
 		return l.checkNumberedLabels(all[first])
 	}
-	l.labelled = l.width > 1 && l.hasRowLabels(all[first:])
+	l.marked = l.width > 1 && !slices.ContainsFunc(firstRows(all[first:]), func(r record) bool { return !quotedRowNumber.MatchString(r.text) })
+	l.labelled = l.marked || l.width > 1 && l.hasRowLabels(all[first:])
 
 	start := first
 	if h := l.findHeader(all[:first]); h >= 0 {
@@ -126,10 +130,10 @@ func (l *layout) findBody(all []record) error {
 		}
 	}
 	for _, r := range all[:start] {
-		cells := l.split(r)
+		cells := l.head(r)
 		headless := start == first && (l.pairs || l.labelled && l.separator != spaces)
-		if l.isValue(l.firstCell(r)) || headless && l.hasValue(cells) {
-			return l.ragged(r, len(cells))
+		if len(cells) > 0 && l.isValue(cells[0]) || headless && l.hasValue(cells) {
+			return l.ragged(r, l.count(r))
 		}
 	}
 	return nil
@@ -139,15 +143,15 @@ func (l *layout) findBody(all []record) error {
 // corner. It passes a title like "Game 1" that a blank line sets apart.
 func (l *layout) firstFullRow(all []record) int {
 	for k, r := range all {
-		cells := l.split(r)
-		if len(cells) != l.width || !l.hasValue(cells) && !isCorner(cells) {
+		cells := l.head(r)
+		if l.count(r) != l.width || !l.hasValue(cells) && !isCorner(cells) {
 			continue
 		}
 		apart := k+2 < len(all) && all[k+1].line > r.line+1 && all[k+2].line == all[k+1].line+1
 		if !apart || cells[0] == "" || l.isValue(cells[0]) || isCorner(cells) {
 			return k
 		}
-		if last := l.split(all[len(all)-1]); len(last) != l.width || !l.isValue(last[0]) {
+		if last := all[len(all)-1]; l.count(last) != l.width || !l.isValue(l.firstCell(last)) {
 			return k
 		}
 	}
@@ -165,7 +169,7 @@ func isCorner(cells []string) bool {
 // hasRowLabels lets the first rows vote, so that one bad number is not a label.
 func (l *layout) hasRowLabels(body []record) bool {
 	votes := 0
-	for _, r := range body[:min(len(body), 2*probeRows+1)] {
+	for _, r := range firstRows(body) {
 		if label := l.firstCell(r); label == "" || l.isValue(label) {
 			votes--
 		} else {
@@ -175,7 +179,29 @@ func (l *layout) hasRowLabels(body []record) bool {
 	return votes > 0
 }
 
-func (l *layout) firstCell(r record) string { return append(l.head(r), "")[0] }
+// quotedRowNumber matches a row as R's write.table begins it: "1" 3 0.
+var quotedRowNumber = regexp.MustCompile(`^"\d+"[ \t,;][^"]`)
+
+// numbersBothAxes reports whether a row that begins with text is a header of
+// numbers, as in "price,10,20" above the rows 10 and 20.
+func (l *layout) numbersBothAxes(cells []string, below []record) bool {
+	return !l.pairs && l.width > 2 && !l.isValue(cells[0]) && !isSpoilt(cells[0]) && len(below) > 1 && areNumberings(l.firstCells(below), cells[1:])
+}
+
+// areNumberings reports whether numbers on two axes can hardly be payoffs.
+func areNumberings(rows, columns []string) bool {
+	return slices.Equal(rows, head(columns)) || isCount(rows) && isCount(columns)
+}
+
+func (l *layout) firstCell(r record) string { return append(split(nil, r.text, l.separator, 0), "")[0] }
+
+// firstCells returns the top of the first column.
+func (l *layout) firstCells(body []record) (cells []string) {
+	for _, r := range body[:min(len(body), probeCells)] {
+		cells = append(cells, l.firstCell(r))
+	}
+	return cells
+}
 
 // findHeader returns the index of the last record that could name the columns, or −1.
 func (l *layout) findHeader(above []record) int {
@@ -183,7 +209,7 @@ func (l *layout) findHeader(above []record) int {
 		cells := l.split(r)
 		adjacent := i == len(above)-1
 		// A short header has no corner. A wide one has names over empty columns.
-		short := len(cells) == l.width-1 && adjacent && (l.labelled && len(cells) > 1)
+		short := len(cells) == l.width-1 && adjacent && (l.marked || l.labelled && len(cells) > 1)
 		if !l.hasValue(cells) && (len(cells) == l.width && (adjacent || l.separator != spaces && l.width > 1) || short) {
 			return i
 		}
@@ -192,6 +218,7 @@ func (l *layout) findHeader(above []record) int {
 }
 
 func (l *layout) takeHeader(all []record, h int) error {
+	l.headerLine = all[h].line
 	if l.header = l.split(all[h]); len(l.header) < l.width {
 		l.header = slices.Insert(l.header, 0, "")
 	}
@@ -200,42 +227,16 @@ func (l *layout) takeHeader(all []record, h int) error {
 			return l.file.Errorf(all[h].line, "this is a second row without numbers, after line %d: a table has one row of labels", all[h-1].line)
 		}
 	}
-	l.labelled = l.labelled || l.width > 1 && l.header[0] == ""
+	if l.width > 1 && l.header[0] == "" {
+		l.labelled, l.marked = true, true
+	}
 	return nil
-}
-
-// checkNumberedLabels refuses a blank corner that may be a missing number.
-func (l *layout) checkNumberedLabels(header record) error {
-	if l.header[0] != "" || !l.pairs && l.hasRowLabels(l.body) {
-		return nil
-	}
-	var rows []string
-	for _, r := range l.body[:min(len(l.body), probeCells)] {
-		rows = append(rows, l.firstCell(r))
-	}
-	columns := head(l.header[1:])
-	if !l.pairs && (!every(columns, l.isValue) || slices.Equal(rows, columns) || isCount(rows) && isCount(columns)) {
-		return nil
-	}
-	return l.file.Errorf(header.line, `the first cell is empty, so this is either a row with a number missing or labels that are numbers: fill the number in, or write "Row \ Column" there to mark labels`)
-}
-
-// isCount reports whether the cells count up from 0 or from 1.
-func isCount(cells []string) bool { return countsFrom(0, cells) || countsFrom(1, cells) }
-
-func countsFrom(start int, cells []string) bool {
-	for k, cell := range cells {
-		if cell != strconv.Itoa(start+k) {
-			return false
-		}
-	}
-	return true
 }
 
 func (l *layout) ragged(r record, cells int) error {
 	other := l.body[len(l.body)-1]
 	for _, candidate := range l.body {
-		if len(l.split(candidate)) == l.width {
+		if l.count(candidate) == l.width {
 			other = candidate
 			break
 		}

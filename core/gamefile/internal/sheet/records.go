@@ -31,9 +31,9 @@ func records(f *input.File) ([]record, error) {
 		first, _, _ := strings.Cut(text, "\n")
 		length, trimmed := len(first), strings.TrimSpace(first)
 		switch {
-		case trimmed == "#" || strings.HasPrefix(trimmed, "# ") || strings.HasPrefix(trimmed, "##"):
+		case isComment(trimmed):
 			comment = strings.TrimLeft(trimmed, "# ")
-		case strings.HasPrefix(trimmed, "```") || strings.Trim(trimmed, ",; \t") == "":
+		case isBlank(trimmed):
 		case len(all) == maxRows:
 			return nil, f.Errorf(line, "the table is past the limit of %d rows", maxRows)
 		default:
@@ -48,6 +48,26 @@ func records(f *input.File) ([]record, error) {
 		text, line = text[min(length+1, len(text)):], line+1
 	}
 	return all, nil
+}
+
+// isComment wants a space after the marks, since "####" and "#N/A" are cells
+// that a spreadsheet has spoilt.
+func isComment(line string) bool {
+	if !strings.HasPrefix(line, "#") {
+		return false
+	}
+	rest := strings.TrimLeft(line, "#")
+	return rest == "" || rest[0] == ' '
+}
+
+// isBlank reports whether the line is only separators, or a Markdown fence.
+func isBlank(line string) bool {
+	for i := range len(line) {
+		if c := line[i]; c != ',' && c != ';' && c != ' ' && c != '\t' {
+			return strings.HasPrefix(line, "```")
+		}
+	}
+	return true
 }
 
 // quotedRecordLength finds the first line end outside quotes, or returns −1.

@@ -40,7 +40,7 @@ func Read(ctx context.Context, f *input.File, pairs bool) (*Table, error) {
 	t := &Table{Rows: len(l.body), Cols: l.width - l.labelCells(), Layers: make([]Layer, 1, 2)}
 	if int64(t.Rows)*int64(t.Cols) > int64(len(f.Text)) { // too little text to be a full table
 		for _, r := range l.body {
-			if cells := len(l.split(r)); cells != l.width {
+			if cells := l.count(r); cells != l.width {
 				return nil, l.ragged(r, cells)
 			}
 		}
@@ -101,13 +101,7 @@ func (l *layout) fill(ctx context.Context, t *Table) error {
 	var wg sync.WaitGroup
 	for w := range workers {
 		exact[w] = [2]map[int]game.Number{{}, {}}
-		wg.Go(func() {
-			cells := make([]string, 0, l.width)
-			for i := w * t.Rows / workers; i < (w+1)*t.Rows/workers && errs[w] == nil; i++ {
-				cells = split(cells[:0], l.body[i].text, l.separator, maxFields)
-				errs[w] = cmp.Or(ctx.Err(), l.fillRow(t, exact[w], i, cells))
-			}
-		})
+		wg.Go(func() { errs[w] = l.fillRows(ctx, t, exact[w], w*t.Rows/workers, (w+1)*t.Rows/workers) })
 	}
 	wg.Wait()
 	for w := range exact {
@@ -118,13 +112,27 @@ func (l *layout) fill(ctx context.Context, t *Table) error {
 	return cmp.Or(errs...)
 }
 
+func (l *layout) fillRows(ctx context.Context, t *Table, exact [2]map[int]game.Number, first, end int) error {
+	cells := make([]string, 0, l.width+1)
+	for i := first; i < end; i++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		cells = split(cells[:0], l.body[i].text, l.separator, maxFields)
+		if err := l.fillRow(t, exact, i, cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (l *layout) fillRow(t *Table, exact [2]map[int]game.Number, i int, cells []string) error {
 	r := l.body[i]
 	if len(cells) != l.width {
 		return l.ragged(r, len(cells))
 	}
 	if l.labelled {
-		if marked := l.header != nil && (l.header[0] == "" || isCorner(l.header)); !marked && l.isValue(cells[0]) {
+		if !l.marked && l.isValue(cells[0]) {
 			return l.file.Errorf(r.line, `the first column holds both labels and numbers, such as %.40q: if all are labels, head the table with a row whose first cell is empty`, cells[0])
 		}
 		t.Labels[0][i] = label(cells[0])
