@@ -26,8 +26,16 @@ func Create(path string) (*File, error) {
 	if err := f.open(); err != nil {
 		return nil, f.explain(err)
 	}
-	f.Writer = bufio.NewWriterSize(f.file, 1<<16)
+	f.Writer = bufio.NewWriterSize(unbuffered{f}, 1<<16)
 	return f, nil
+}
+
+// unbuffered writes to the file, and explains its errors.
+type unbuffered struct{ f *File }
+
+func (u unbuffered) Write(p []byte) (int, error) {
+	n, err := u.f.file.Write(p)
+	return n, u.f.explain(err)
 }
 
 func (f *File) open() error {
@@ -36,6 +44,7 @@ func (f *File) open() error {
 	case f.path == "":
 		return errors.New("the name is empty")
 	case errors.Is(err, fs.ErrNotExist):
+		f.target = followDangling(f.path)
 		return f.openTemporary()
 	case err != nil:
 		return err
@@ -58,6 +67,19 @@ func (f *File) open() error {
 	return nil
 }
 
+// followDangling returns where links to a file that does not exist yet lead.
+func followDangling(path string) string {
+	next, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(next) {
+		dir, _ := filepath.EvalSymlinks(filepath.Dir(path)) // it holds the link
+		next = filepath.Join(dir, next)
+	}
+	return followDangling(next)
+}
+
 func (f *File) openTemporary() (err error) {
 	name := filepath.Join(filepath.Dir(f.target), ".omd-"+rand.Text()[:10]+".tmp")
 	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -66,8 +88,12 @@ func (f *File) openTemporary() (err error) {
 
 // Commit puts the file in place. It reports any error of an earlier write.
 func (f *File) Commit() error {
-	err := f.Flush()
-	if err == nil && f.target != "" {
+	defer f.Discard()
+	if err := f.Flush(); err != nil {
+		return err
+	}
+	var err error
+	if f.target != "" {
 		err = f.file.Sync()
 	}
 	if err == nil {
@@ -76,12 +102,8 @@ func (f *File) Commit() error {
 	if err == nil && f.target != "" {
 		err = os.Rename(f.file.Name(), f.target)
 	}
-	if err != nil {
-		f.Discard()
-		return f.explain(err)
-	}
-	f.closed = true
-	return nil
+	f.closed = err == nil
+	return f.explain(err)
 }
 
 // Discard leaves the path as it was. After Commit it does nothing.
@@ -98,6 +120,9 @@ func (f *File) Discard() {
 
 // explain names the user's path in place of the temporary one.
 func (f *File) explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}

@@ -53,6 +53,22 @@ func TestLinksAndModesSurvive(t *testing.T) {
 	if info, _ := os.Stat(target); info.Mode() != 0o600 {
 		t.Errorf("the mode became %v", info.Mode())
 	}
+	if err := errors.Join(os.Remove(target), atomicfile.Write(link, writing("again", nil))); err != nil {
+		t.Fatal(err)
+	}
+	wantFolder(t, target, "again", 2)
+}
+
+func TestAFullDiskIsReportedOnce(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it needs /dev/full")
+	}
+	for _, size := range []int{1, 1 << 20} {
+		err := atomicfile.Write("/dev/full", writing(strings.Repeat("x", size), nil))
+		if err == nil || err.Error() != "cannot write /dev/full: no space left on device" {
+			t.Errorf("%d bytes: %v", size, err)
+		}
+	}
 }
 
 func TestABadPlaceFailsAtOnceUnderItsOwnName(t *testing.T) {
