@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/omd/omd/core/gamefile"
 )
 
 var (
@@ -18,7 +22,7 @@ var (
 
 // TestDocs runs the omd commands in the sh blocks of the manual, page by page,
 // in a folder that holds a copy of testdata. Each must succeed, unless it ends
-// in a comment such as "# exit status 1".
+// in a comment such as "# exit status 1". The README's game.npz is there too.
 func TestDocs(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the manual's commands take seconds")
@@ -42,9 +46,26 @@ func TestDocs(t *testing.T) {
 		Dir:  scripts,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand},
 		Setup: func(env *testscript.Env) error {
-			return os.CopyFS(filepath.Join(env.WorkDir, "testdata"), os.DirFS("../../testdata"))
+			return errors.Join(saveReadmeGame(env.WorkDir), os.CopyFS(filepath.Join(env.WorkDir, "testdata"), os.DirFS("../../testdata")))
 		},
 	})
+}
+
+var numpyLines = regexp.MustCompile(`A = np.array\((.*)\)\nB = np.array\((.*)\)\nnp.savez\("(.*)", A=A, B=B\)`)
+
+// saveReadmeGame does what the README's lines of Python do.
+func saveReadmeGame(folder string) error {
+	readme, err := os.ReadFile("../../README.md")
+	lines := numpyLines.FindStringSubmatch(string(readme))
+	if lines == nil {
+		return errors.Join(errors.New("the README saves no game with NumPy"), err)
+	}
+	ctx := context.Background()
+	f, err := gamefile.Read(ctx, "README.json", strings.NewReader(`{"A": `+lines[1]+`, "B": `+lines[2]+`}`))
+	if err != nil {
+		return err
+	}
+	return gamefile.Save(ctx, filepath.Join(folder, lines[3]), f.Game)
 }
 
 // scriptOf turns a page into a testscript.
