@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,6 +26,12 @@ func (a *app) addInput(paths ...string) error {
 // reserveOutput refuses a path that is an input or another output. It is for a
 // file that the command writes by its own means; createOutput includes it.
 func (a *app) reserveOutput(path string) error {
+	switch {
+	case path == "-":
+		return errors.New(`an output needs a file's name, and "-" is only for input`)
+	case isRedirected(a.stdout, path):
+		return fmt.Errorf("%s is also this command's standard output: write to another file", path)
+	}
 	for _, input := range a.inputs {
 		if a.readsFrom(input, path) {
 			return overwriteError(path)
@@ -64,13 +71,21 @@ func overwriteError(path string) error {
 
 // readsFrom reports whether the input, which may be "-", is the file at path.
 func (a *app) readsFrom(input, path string) bool {
-	stdin, isFile := a.stdin.(*os.File)
-	if input != "-" || !isFile {
-		return sameFile(input, path)
+	if input == "-" {
+		return isRedirected(a.stdin, path)
 	}
-	in, errIn := stdin.Stat()
-	out, errOut := os.Stat(path)
-	return errIn == nil && errOut == nil && in.Mode().IsRegular() && os.SameFile(in, out)
+	return sameFile(input, path)
+}
+
+// isRedirected reports whether a standard stream is the regular file at path.
+func isRedirected(stream any, path string) bool {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return false
+	}
+	open, errOpen := file.Stat()
+	named, errNamed := os.Stat(path)
+	return errOpen == nil && errNamed == nil && open.Mode().IsRegular() && os.SameFile(open, named)
 }
 
 // sameFile sees through links, and also compares files that do not exist yet.

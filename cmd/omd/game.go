@@ -64,6 +64,9 @@ func (a *app) listCatalogue(cmd *cobra.Command) error {
 }
 
 func (a *app) showGame(cmd *cobra.Command, args []string, o *gameOptions) error {
+	if o.round && o.out == "" {
+		return errors.New("--round needs --out")
+	}
 	g, err := a.loadGame(cmd.Context(), args, o.game)
 	if err != nil {
 		return err
@@ -96,7 +99,11 @@ func (a *app) convert(cmd *cobra.Command, g *game.Game, o *gameOptions) error {
 			return err
 		}
 	}
-	switch err := gamefile.Write(cmd.Context(), file, g, input.FormatOf(o.out)); {
+	err = gamefile.Write(cmd.Context(), file, g, input.FormatOf(o.out))
+	if err := file.Flush(); err != nil { // a fault of the disk, which names the file already
+		return err
+	}
+	switch {
 	case errors.Is(err, gamefile.ErrRounding):
 		return fmt.Errorf("cannot write %s: %w: add --round, or choose a text format", o.out, err)
 	case err != nil:

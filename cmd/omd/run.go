@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/gamefile/input"
 	"github.com/omd/omd/core/trace"
 )
 
@@ -50,6 +51,12 @@ regrets and equilibrium gaps. A CCE gap of −ε means that the average play is 
 }
 
 func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
+	if o.traceEvery != 0 && o.trace == "" {
+		return errors.New("--trace-every needs --trace")
+	}
+	if format := input.FormatOf(o.trace); format != "" && format != input.CSV {
+		return fmt.Errorf("--trace writes CSV, not .%s; --save-trajectory writes the iterates as .npz", format)
+	}
 	ctx := cmd.Context()
 	g, err := a.loadGame(ctx, args, o.game)
 	if err != nil {
