@@ -30,7 +30,11 @@ func (a *app) printSweep(cmd *cobra.Command, s *sweep.Summary, path string) erro
 	t.row("at Nash", fmt.Sprintf("Nash gap of the last iterate ≤ %g × the range of payoffs", settings.NashTolerance))
 	t.row("strong CCE", fmt.Sprintf("CCE gap of the average play < −%g × the range of payoffs", settings.CCETolerance))
 	if s.Rows > 0 {
-		t.row("shares", fmt.Sprintf("in percent, with %g%% confidence intervals", 100*s.Confidence))
+		units := "in percent"
+		if s.Confidence > 0 {
+			units += fmt.Sprintf(", with %g%% confidence intervals", 100*s.Confidence)
+		}
+		t.row("shares", units)
 		t.row()
 		addShares(t, s.Groups)
 	}
@@ -62,6 +66,9 @@ func addShares(t *table, groups []sweep.Group) {
 
 // percent rounds the interval outwards.
 func percent(s sweep.Share) string {
+	if s.Low == s.High {
+		return fmt.Sprintf("%.1f", 100*s.Share)
+	}
 	return fmt.Sprintf("%.1f (%.1f–%.1f)", 100*s.Share, math.Floor(1000*s.Low)/10, math.Ceil(1000*s.High)/10)
 }
 

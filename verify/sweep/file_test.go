@@ -14,6 +14,7 @@ import (
 
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/verify/sweep"
 )
 
@@ -56,9 +57,13 @@ func TestResumeRefusesOtherSettings(t *testing.T) {
 		"nudge":                func(p *sweep.Plan) { p.Nudge = 1e-9 },
 		"nash_tolerance":       func(p *sweep.Plan) { p.NashTolerance = 0.1 },
 		"claims":               func(p *sweep.Plan) { p.Verify = true },
-		"build":                func(p *sweep.Plan) { p.Build = "v2" },
+		"with that build":      func(p *sweep.Plan) { p.Build = "v2" },
 		"shard":                func(p *sweep.Plan) { p.Shard = sweep.Shard{Index: 1, Count: 2} },
-		"other payoffs":        func(p *sweep.Plan) { p.Games = sweep.One(catalog.Shapley(), "g.nfg") },
+		"a learner has changed": func(p *sweep.Plan) {
+			p.Learners = []core.Algorithm{learners.OMWU()}
+			p.Learners[0].Name = "ogd"
+		},
+		"other payoffs": func(p *sweep.Plan) { p.Games = sweep.One(catalog.Shapley(), "g.nfg") },
 		"another start": func(p *sweep.Plan) {
 			p.Start = func(s core.Seat, r *rand.Rand) []float64 { r.Uint64(); return core.Random(s, r) }
 		},
@@ -162,6 +167,13 @@ func TestVersion1Sample(t *testing.T) {
 	last := s.Groups[0].Horizons[2]
 	if s.Rows != 4 || s.Planned != 4 || last.Steps != 100 || last.CCEOnly.Count != 1 || s.Claims[0].Verdicts["holds"] != 2 {
 		t.Errorf("got %+v", s)
+	}
+	if want := (sweep.Share{Count: 1, Share: 0.5, Low: 0.5, High: 0.5}); last.CCEOnly != want || s.Confidence != 0 {
+		t.Errorf("the step sizes of one trial have the interval %+v", last.CCEOnly)
+	}
+	var merged bytes.Buffer
+	if _, err := sweep.Merge(t.Context(), &merged, []string{"testdata/v1.csv"}); err != nil || !bytes.Equal(merged.Bytes(), contents("testdata/v1.csv")) {
+		t.Errorf("merged as %s, %v", &merged, err)
 	}
 }
 

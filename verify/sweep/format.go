@@ -69,18 +69,20 @@ func parseHeader(names []string) (*Settings, error) {
 // difference names the first setting in which two sweeps differ, or is blank.
 func (s *Settings) difference(other *Settings) string {
 	a, b := reflect.ValueOf(*s), reflect.ValueOf(*other)
-	digest := ""
 	for i := range a.NumField() {
-		x, y := fmt.Sprint(a.Field(i)), fmt.Sprint(b.Field(i))
-		switch name := a.Type().Field(i).Tag.Get("json"); {
-		case x == y:
-		case name == "digest": // most other differences cause this one
-			digest = "the same names but other payoffs or another start: an input file has changed"
-		default:
+		name, x, y := a.Type().Field(i).Tag.Get("json"), fmt.Sprint(a.Field(i)), fmt.Sprint(b.Field(i))
+		// Most other differences also change the two digests, which explain less.
+		if x != y && name != "digest" && name != "probe" {
 			return fmt.Sprintf("%s %.100q, not %.100q", name, x, y)
 		}
 	}
-	return digest
+	switch {
+	case s.Digest != other.Digest:
+		return "the same names but other payoffs or another start: an input file has changed"
+	case s.Probe != other.Probe:
+		return "the same settings but other first steps: the program or a learner has changed"
+	}
+	return ""
 }
 
 // row is what a run leaves behind.

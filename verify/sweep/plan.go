@@ -9,6 +9,7 @@ package sweep
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -58,8 +59,8 @@ type Plan struct {
 	Verify bool
 
 	Shard Shard
-	// Build names the program's version. Other builds may round differently, so
-	// they cannot resume or join this one's files.
+	// Build names the program's version. Another may round differently, so it
+	// cannot resume this one's files, nor add shards to them.
 	Build string
 
 	// The fields below do not change the rows.
@@ -71,7 +72,7 @@ type Plan struct {
 }
 
 // resolve fills in the plan's defaults, and refuses a plan that cannot run.
-func (p *Plan) resolve() (*Settings, error) {
+func (p *Plan) resolve(ctx context.Context) (*Settings, error) {
 	if err := p.resolveCount(); err != nil {
 		return nil, err
 	}
@@ -96,7 +97,10 @@ func (p *Plan) resolve() (*Settings, error) {
 	if p.Verify {
 		s.Claims = verify.IDs()
 	}
-	return s, cmp.Or(p.tryLearners(s), s.check())
+	if err := cmp.Or(p.tryLearners(s), s.check()); err != nil {
+		return nil, err
+	}
+	return s, p.probe(ctx, s)
 }
 
 func (p *Plan) resolveCount() error {
@@ -142,6 +146,34 @@ func (p *Plan) tryLearners(s *Settings) error {
 		all.bytes([]byte(starts[0].String()))
 	}
 	s.Digest = all.String()
+	return nil
+}
+
+// probeSteps is enough for a change of rounding to reach the last bits.
+const probeSteps = 32
+
+// probe records a digest of the first steps of each learner. Names cannot tell
+// two unreleased builds apart, nor a user's learner before and after an edit.
+func (p *Plan) probe(ctx context.Context, s *Settings) error {
+	var all digest
+	var eta float64
+	if len(p.Etas) > 0 {
+		eta = p.Etas[0]
+	}
+	for _, learner := range p.Learners {
+		config := p.config(0, learner, eta)
+		config.Threads = p.Threads
+		batch, err := core.NewBatch([]core.Job{{Game: p.Games.sample, Config: config}})
+		if err == nil {
+			err = batch.Advance(ctx, min(p.Steps, probeSteps))
+		}
+		if err != nil {
+			return err
+		}
+		r := batch.Result(0)
+		all.floats(slices.Concat(r.Average[0], r.Average[1], r.Payoff[:], r.Regret[:]))
+	}
+	s.Probe = all.String()
 	return nil
 }
 

@@ -17,7 +17,7 @@ import (
 // If the context ends or a run fails, the error comes beside the summary of the
 // rows in the file, which stays fit to resume.
 func Run(ctx context.Context, plan Plan, path string) (*Summary, error) {
-	settings, err := plan.resolve()
+	settings, err := plan.resolve(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +62,9 @@ func resume(ctx context.Context, file *os.File, t *tally) error {
 	r, err := newReader(io.NewSectionReader(file, 0, size))
 	if err != nil {
 		return err
+	}
+	if was := r.settings.Build; was != t.settings.Build {
+		return fmt.Errorf("it was begun by build %.100q, and this one, %q, may round differently: finish it with that build", was, t.settings.Build)
 	}
 	if difference := r.settings.difference(t.settings); difference != "" {
 		return fmt.Errorf("it was begun with %s", difference)

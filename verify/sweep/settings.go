@@ -30,6 +30,7 @@ type Settings struct {
 	Kernel        string    `json:"kernel"`
 	Arch          string    `json:"arch"`
 	Build         string    `json:"build"`
+	Probe         string    `json:"probe"` // a digest of each learner's first steps
 	Shard         Shard     `json:"shard"`
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/omd/omd/verify"
 )
 
-// Confidence is the level of every interval in a Summary.
+// Confidence is the level of the intervals in a Summary.
 const Confidence = 0.95
 
 // Summary sums up the rows of a file.
@@ -18,6 +18,8 @@ type Summary struct {
 	Planned  int64    `json:"planned"` // the rows of the finished file
 	Resumed  int64    `json:"resumed"` // the rows that Run found already there
 
+	// Confidence is 0 for a single trial, whose runs are no random sample. Each
+	// interval is then only its share.
 	Confidence float64 `json:"confidence"`
 	Groups     []Group `json:"groups"`
 
@@ -55,8 +57,8 @@ type Share struct {
 	High  float64 `json:"high"`
 }
 
-func newShare(count, of int64) Share {
-	n, z := float64(of), distuv.UnitNormal.Quantile((1+Confidence)/2)
+func newShare(count, of int64, confidence float64) Share {
+	n, z := float64(of), distuv.UnitNormal.Quantile((1+confidence)/2)
 	p := float64(count) / n
 	centre, radius := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
 	low, high := (centre-radius)/(1+z*z/n), (centre+radius)/(1+z*z/n)
@@ -126,7 +128,10 @@ func (t *tally) add(outcomes []outcome, verdicts []verify.Status) {
 func (t *tally) summary() *Summary {
 	s := t.settings
 	first, _ := s.span()
-	summary := &Summary{Settings: *s, Rows: t.next - first, Planned: t.end - first, Confidence: Confidence, Claims: t.claims, Violations: t.violations}
+	summary := &Summary{Settings: *s, Rows: t.next - first, Planned: t.end - first, Claims: t.claims, Violations: t.violations}
+	if s.Count > 1 {
+		summary.Confidence = Confidence
+	}
 	for k, counts := range t.counts {
 		_, learner, eta := s.locate(int64(k) * t.pooled())
 		group := Group{Learner: s.Learners[learner]}
@@ -139,7 +144,7 @@ func (t *tally) summary() *Summary {
 		if group.Runs == 0 {
 			continue
 		}
-		share := func(count int64) Share { return newShare(count, group.Runs) }
+		share := func(count int64) Share { return newShare(count, group.Runs, summary.Confidence) }
 		for h, c := range counts {
 			both := c[atNash|atStrongCCE]
 			group.Horizons = append(group.Horizons, Horizon{
