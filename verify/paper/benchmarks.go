@@ -109,7 +109,7 @@ func (l *lab) battleshipStarts(ctx context.Context) ([]Result, error) {
 
 func (l *lab) goofspielSpread(ctx context.Context) ([]Result, error) {
 	count := nudges
-	if l.Quick {
+	if l.options.Quick {
 		count = quickNudges
 	}
 	for seed := range count {
@@ -118,7 +118,7 @@ func (l *lab) goofspielSpread(ctx context.Context) ([]Result, error) {
 		}
 	}
 	results := l.Goofspiel.judge(l.Trees[goofspiel].Result)
-	if l.Quick {
+	if l.options.Quick {
 		last := &results[len(results)-1]
 		last.Status, last.Note = Skipped, fmt.Sprintf("%d nudges are too few to show Goofspiel's spread.", count)
 	}

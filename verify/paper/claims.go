@@ -44,8 +44,8 @@ func (l *lab) longRun(ctx context.Context) (Run, error) {
 		return Run{}, err
 	}
 	progress := core.ObserverFunc(func(b *core.Block) error {
-		if l.Progress != nil {
-			l.Progress(float64(b.Before+int64(b.Steps)) / longSteps)
+		if l.options.Progress != nil {
+			l.options.Progress(float64(b.Before+int64(b.Steps)) / longSteps)
 		}
 		return nil
 	})
@@ -94,12 +94,12 @@ func (l *lab) claims(ctx context.Context, long []Run) ([]Result, error) {
 		l.Evidence = append(l.Evidence, e)
 		r := e.result()
 		switch {
-		case claim.ID == longClaim && l.Quick && e.Verdict.Status == verify.Vacuous:
+		case claim.ID == longClaim && l.options.Quick && e.Verdict.Status == verify.Vacuous:
 			r.Status, r.Note = Skipped, "Only the long run meets the hypotheses of negative-regret."
-		case claim.ID == longClaim:
+		case claim.ID == longClaim && r.Status == Holds:
 			r = r.noting("The paper's experiments are too short for the hypotheses of negative-regret. "+
 				"They are met, at the paper's constants, on Shapley's game from the first actions with η = %g and T = %.0e: %s.", longEta, float64(longSteps), e.Verdict.Detail())
-		case claim.Kind == verify.Theorem:
+		case claim.ID != longClaim && claim.Kind == verify.Theorem:
 			control := frozen.Claims.Get(claim.ID).Status
 			r.Status = verdict(r.Status == Holds && control == verify.Violated, Holds)
 			r = r.noting("The theorems dichotomy and most-iterates are vacuous in the other runs, and tested in the lopsided game A = (1, −1)ᵀ, B = 0, with η = %g and T = %.0e, "+

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
@@ -25,6 +27,9 @@ const (
 	nearNash     = 0.01    // the size of the nudge of the start close to Nash
 	limitSteps   = 100_000 // where a statement is about the limit of the dynamics
 )
+
+// Numbers of the paper that more than one statement uses. It calls this welfare near-optimal.
+const printedWelfare, printedTurn printed = "0.9819", "60"
 
 var printedJoint = [3][3]printed{
 	{"0.1594", "0.1778", "0.0048"},
@@ -95,12 +100,12 @@ func (l *lab) uniformStart(ctx context.Context) ([]Result, error) {
 	return append(results,
 		printed("0.4793").compare("payoff-1", "player 1's average payoff", r.Payoff[game.X]),
 		printed("0.5027").compare("payoff-2", "player 2's average payoff", r.Payoff[game.Y]),
-		printed("0.9819").compare("welfare", "welfare", r.Payoff[game.X]+r.Payoff[game.Y]),
+		printedWelfare.compare("welfare", "welfare", r.Payoff[game.X]+r.Payoff[game.Y]),
 		printed("0.3268").compare("deviation-1", "player 1's best deviation", deviation(game.X)),
 		printed("0.3420").compare("deviation-2", "player 2's best deviation", deviation(game.Y)),
 		printed("0.1525").compareMisrounded("strength", "strength of the CCE", -r.CCEGap, fmt.Sprintf(
 			"The strength rounds to %.4f. The paper's 0.1525 is 0.4793 − 0.3268, the difference of two numbers that were already rounded.", -r.CCEGap)),
-		printed("60").compare("regrets-negative", "step from which regrets are < 0", negativeFrom(run.History)),
+		printedTurn.compare("regrets-negative", "regrets are < 0 from step", negativeFrom(run.History)),
 	), nil
 }
 
@@ -115,7 +120,7 @@ func negativeFrom(h *history.History) float64 {
 
 func (l *lab) otherStarts(ctx context.Context) ([]Result, error) {
 	g := catalog.Example()
-	var strengths, limits, growths, turns []float64
+	var strengths, limits, welfares, growths, turns []float64
 	for seed := range uint64(randomStarts + 1) {
 		t := Trajectory{Name: fmt.Sprintf("seed %d", seed), History: history.New(g)}
 		c := core.Config{Eta: exampleEta, Start: core.Random, Seed: seed}
@@ -137,17 +142,19 @@ func (l *lab) otherStarts(ctx context.Context) ([]Result, error) {
 		}
 		l.Example.Starts = append(l.Example.Starts, t)
 		strengths, limits = append(strengths, -short.CCEGap), append(limits, -whole.CCEGap)
-		turns = append(turns, negativeFrom(t.History))
+		turns, welfares = append(turns, negativeFrom(t.History)), append(welfares, whole.Payoff[game.X]+whole.Payoff[game.Y])
 		growths = append(growths, whole.Regret[game.X]/half.Regret[game.X], whole.Regret[game.Y]/half.Regret[game.Y])
 	}
 	random, escaped := rangeOf(strengths[:randomStarts]), strengths[randomStarts]
-	limit, growth := rangeOf(limits), rangeOf(growths)
+	limit, welfare, growth := rangeOf(limits), rangeOf(welfares), rangeOf(growths)
 	const doubled = printed("2.0")
 	return []Result{
-		statement("random-starts", fmt.Sprintf("strength from %d random starts", randomStarts), "strong CCE", random.value("%.4f"), "all > 0", random.least > 0).
-			noting("The paper's \"about 60\" steps is compared with the uniform start's. From the random starts, regrets are negative from step %s.", rangeOf(turns[:randomStarts]).value("%.0f")),
+		printedTurn.compare("regrets-negative-starts", fmt.Sprintf("the same, mean of %d random starts", randomStarts), stat.Mean(turns[:randomStarts], nil)).
+			noting("The paper's \"about 60\" steps describes random starts. From ours, regrets are negative from step %s.", rangeOf(turns[:randomStarts]).value("%.0f")),
+		statement("random-starts", fmt.Sprintf("strength from %d random starts", randomStarts), "strong CCE", random.value("%.4f"), "all > 0", random.least > 0),
 		statement("near-nash-start", "strength from a start near Nash", "strong CCE", number("%.4f", escaped), "> 0", escaped > 0),
 		statement("not-strongest", "their strengths at T = 10⁵", "not strongest", limit.value("%.4f"), "0 to 0.20825", limit.least > 0 && limit.greatest < 0.20825),
+		statement("limit-welfare", "their welfare at T = 10⁵", "near-optimal", welfare.value("%.4f"), "≥ "+string(printedWelfare), welfare.least >= printedWelfare.value()),
 		statement("linear-regret", "their regrets, T = 10⁵ over T/2", "linear decay", growth.value("%.3f"), "2 ± 0.05",
 			limit.least > 0 && doubled.roundsFrom(growth.least) && doubled.roundsFrom(growth.greatest)),
 	}, nil

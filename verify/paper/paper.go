@@ -42,6 +42,8 @@ func (o Options) Check() (err error) {
 // Reproduction holds the verdicts, and the data behind them.
 type Reproduction struct {
 	Results []Result
+	// Mutation names the bug that was planted, if one was.
+	Mutation string
 
 	Example   Example
 	Trees     []Run // Liar's Dice, Sheriff, Battleship and Goofspiel
@@ -93,6 +95,9 @@ func (r *Reproduction) Summary() string {
 	if skipped := count(Skipped); skipped > 0 {
 		text += fmt.Sprintf("; %d skipped", skipped)
 	}
+	if r.Mutation != "" {
+		text += fmt.Sprintf(", with the bug %q planted in OGD", r.Mutation)
+	}
 	return text + "."
 }
 
@@ -105,7 +110,7 @@ type Run struct {
 
 // lab is a reproduction under way.
 type lab struct {
-	Options
+	options Options
 	Reproduction
 }
 
@@ -115,10 +120,10 @@ func Reproduce(ctx context.Context, options Options) (*Reproduction, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	l := &lab{Options: options}
+	l := &lab{options, Reproduction{Mutation: options.Mutation}}
 	group, beside := errgroup.WithContext(ctx)
 	var long []Run
-	if !l.Quick {
+	if !l.options.Quick {
 		group.Go(func() error {
 			run, err := l.longRun(beside)
 			long = []Run{run}

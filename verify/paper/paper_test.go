@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/omd/omd/verify/paper"
@@ -57,8 +58,8 @@ func TestVerdictsFailOnABrokenLearner(t *testing.T) {
 			t.Errorf("%s: %s, with %s", id, got.Status, got.Measured)
 		}
 	}
-	if !r.Failed() {
-		t.Error("the reproduction passes")
+	if !r.Failed() || !strings.Contains(r.Summary(), `"frozen" planted`) {
+		t.Errorf("the summary is %q", r.Summary())
 	}
 }
 
