@@ -38,6 +38,8 @@ type Axis struct {
 	Include []float64
 	// Tight leaves no margin at the ends of the range.
 	Tight bool
+	// Whole leaves out the ticks between whole numbers.
+	Whole bool
 	// Names labels the positions 0, 1, … in place of numbers.
 	Names []string
 }
@@ -125,7 +127,9 @@ func (a *Axis) linear(low, high float64, labels int) *ruler {
 	}
 	r, step := newRuler(identity, low, high, a.margin()), RoundStep((high-low)/float64(labels))
 	for k := math.Floor(r.start / step); k <= math.Ceil(r.end/step); k++ {
-		r.mark(k*step, formatAmong(k*step, max(size, step)))
+		if v := k * step; !a.Whole || v == math.Round(v) {
+			r.mark(v, formatAmong(v, max(size, step)))
+		}
 	}
 	return r
 }

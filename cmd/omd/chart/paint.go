@@ -126,26 +126,42 @@ func (s sheet) merged(series *Series) (last, low, high []vg.Point) {
 
 func (s sheet) drawLine(series *Series) {
 	last, low, high := s.merged(series)
-	var thickness vg.Length
-	for i := range last {
-		thickness = max(thickness, high[i].Y-low[i].Y)
-	}
-	slices.Reverse(low)
-	band, line := slices.Concat(high, low), series.line()
 	switch {
-	case series.Kind == Interval:
-		s.FillPolygon(series.pale(), band)
-		s.StrokeLines(line, last)
-	case thickness <= line.Width:
-		s.StrokeLines(line, last)
-	default: // the ink that a line through every value would leave
-		line.Dashes = nil
-		s.FillPolygon(series.Colour, band)
-		s.StrokeLines(line, append(band, band[0]))
+	case series.Kind == Line:
+		s.drawSwings(series.Style, low, high)
+	case len(last) == 1:
+		s.StrokeLines(draw.LineStyle{Color: series.pale(), Width: barWidth}, band(low, high))
+	default:
+		s.FillPolygon(series.pale(), band(low, high))
 	}
+	s.StrokeLines(series.line(), last)
 	if len(last) == 1 || series.Marker != NoMarker && len(last) <= maxMarkers {
 		for _, at := range last {
 			series.drawMarker(s.Canvas, at, false)
+		}
+	}
+}
+
+// band returns the outline of the region between two lines.
+func band(low, high []vg.Point) []vg.Point {
+	outline := slices.Concat(high, low)
+	slices.Reverse(outline[len(high):])
+	return outline
+}
+
+// drawSwings leaves the ink that a line through every value would, where that is
+// more than the line's width. Elsewhere a dashed line keeps its gaps.
+func (s sheet) drawSwings(style Style, low, high []vg.Point) {
+	style.Dashed = false
+	line := style.line()
+	for from, to := 0, 0; from < len(low); from = to + 1 {
+		for to = from; to < len(low) && high[to].Y-low[to].Y > line.Width; {
+			to++
+		}
+		if to > from {
+			outline := band(low[from:to], high[from:to])
+			s.FillPolygon(style.Colour, outline)
+			s.StrokeLines(line, append(outline, outline[0]))
 		}
 	}
 }

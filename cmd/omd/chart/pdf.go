@@ -101,7 +101,7 @@ func (c *pdfCanvas) paint(path vg.Path, operator string) {
 func (c *pdfCanvas) FillString(f font.Face, at vg.Point, text string) {
 	c.doc.SetFont(pdfFont, "", f.Font.Size.Points())
 	c.doc.Text(at.X.Points(), (c.height - at.Y).Points(), strings.Map(func(r rune) rune {
-		if glyph, err := f.Face.GlyphIndex(nil, r); glyph == 0 || err != nil {
+		if !hasGlyph(f, r) {
 			return '□'
 		}
 		return r

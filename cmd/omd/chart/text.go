@@ -42,6 +42,16 @@ func clean(label string) string {
 	}, label)
 }
 
+// CanDraw reports whether the font has every character of a label.
+func CanDraw(label string) bool {
+	return !strings.ContainsFunc(clean(label), func(r rune) bool { return !hasGlyph(face(labelSize), r) && !slices.Contains(raised, r) })
+}
+
+func hasGlyph(f font.Face, r rune) bool {
+	glyph, err := f.Face.GlyphIndex(nil, r)
+	return glyph != 0 && err == nil
+}
+
 // shorten cleans a label, and cuts it to a width.
 func shorten(label string, size, width vg.Length) string {
 	runes := []rune(clean(label))

@@ -60,6 +60,14 @@ func TestLabelsStayTextInSVG(t *testing.T) {
 	}
 }
 
+func TestASteepStartKeepsALineDashed(t *testing.T) {
+	f := sample("")
+	f.Panels[0].Series = []chart.Series{{Style: chart.Style{Colour: chart.Blue, Dashed: true}, X: []float64{1, 2, 1e6}, Y: []float64{1e-6, 1, 1}}}
+	if !bytes.Contains(render(t, f, chart.SVG), []byte("stroke-dasharray")) {
+		t.Error("the line is solid")
+	}
+}
+
 func TestCSV(t *testing.T) {
 	got, err := csv.NewReader(bytes.NewReader(render(t, sample(`=SUM(1,"2")`), chart.CSV))).ReadAll()
 	const text = `'=SUM(1,"2")`

@@ -69,6 +69,17 @@ func TestAGrossViolationKeepsItsValue(t *testing.T) {
 	}
 }
 
+func TestNamesThatTheFontLacksAreLeftOut(t *testing.T) {
+	for name, drawn := range map[string]bool{"Ελένη and Юрий, 10⁸": true, "囚徒": false} {
+		g := must(game.NewMatrix([][]float64{{1}}, [][]float64{{1}}))
+		g.Title, g.Names = name, [2]string{name, "Bob"}
+		f := figure.Run(must(core.NewSetup(g, core.Config{})), history.New(g))
+		if legend := f.Panels[2].Series[0].Legend; strings.Contains(f.Heading, name) != drawn || (legend == "player 1") == drawn {
+			t.Errorf("%s: the heading is %q and the legend %q", name, f.Heading, legend)
+		}
+	}
+}
+
 func ExampleRun() {
 	g := catalog.Example()
 	run, h := must(core.NewRun(g, core.Config{Eta: 0.1})), history.New(g)

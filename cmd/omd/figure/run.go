@@ -24,7 +24,7 @@ var (
 )
 
 var (
-	stepAxis    = chart.Axis{Label: "step t", Key: "step", Include: []float64{0}, Tight: true}
+	stepAxis    = chart.Axis{Label: "step t", Key: "step", Include: []float64{0}, Tight: true, Whole: true}
 	logStepAxis = chart.Axis{Label: "step t", Key: "step", Scale: chart.Log, Tight: true}
 	regretAxis  = chart.Axis{Label: "total regret", Key: "regret"}
 	zero        = []chart.Guide{{At: 0}}
@@ -67,30 +67,36 @@ func withEta(learner string, eta float64) string {
 	return learner + ", η = " + typeset(fmt.Sprintf("%.4g", eta))
 }
 
-func playerName(g *game.Game, p game.Player) string {
-	if g.Names[p] != "" {
-		return g.Names[p]
+// playerNames returns the game's names for its players, if a legend can tell them apart.
+func playerNames(g *game.Game) [2]string {
+	if x, y := g.Names[game.X], g.Names[game.Y]; x != "" && y != "" && x != y && chart.CanDraw(x+y) {
+		return g.Names
 	}
-	return p.String()
+	return [2]string{game.X.String(), game.Y.String()}
+}
+
+// heading puts a user's title before the details, unless it would be drawn as boxes.
+func heading(title, details string) string {
+	const most = 70
+	if title == "" || !chart.CanDraw(title) {
+		return details
+	}
+	if runes := []rune(title); len(runes) > most {
+		title = string(runes[:most]) + "…"
+	}
+	return fmt.Sprintf("%s (%s)", title, details)
 }
 
 // Run shows the course of a run: its Nash gaps, its CCE gap and its regrets.
 func Run(setup core.Setup, h *history.History) *chart.Figure {
 	g := h.Game
 	var regrets []chart.Series
-	for _, p := range game.Players {
-		s := curve(playerName(g, p), playerStyles[p], h, h.Regret[p])
-		if g.Names[game.X] == g.Names[game.Y] {
-			s.Name, s.Legend = p.String(), p.String()
-		}
-		regrets = append(regrets, s)
-	}
-	heading := withEta(setup.Algorithm.Name, setup.Seats[game.X].Eta)
-	if g.Title != "" {
-		heading = fmt.Sprintf("%.70s (%s)", g.Title, heading)
+	for p, name := range playerNames(g) {
+		regrets = append(regrets, curve(name, playerStyles[p], h, h.Regret[p]))
 	}
 	return &chart.Figure{
-		Name: "run", Heading: heading, Width: chart.FullWidth, RowHeight: rowHeight, Columns: 3,
+		Name: "run", Heading: heading(g.Title, withEta(setup.Algorithm.Name, setup.Seats[game.X].Eta)),
+		Width: chart.FullWidth, RowHeight: rowHeight, Columns: 3,
 		Caption: "The Nash gap of the last iterate and of the averaged strategies, the CCE gap of the average play, and each player's regret. " +
 			"Below zero, the average play is a strong CCE; that axis is linear close to zero and logarithmic beyond. " +
 			"Where a curve swings faster than the page can show, it is drawn as the band that it covers.",

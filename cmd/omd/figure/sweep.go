@@ -27,10 +27,13 @@ const maxGroupPanels = 6
 // against the horizon. With many step sizes it shows the last horizon against η.
 func Sweep(s *sweep.Summary) *chart.Figure {
 	f := &chart.Figure{
-		Name: "sweep", Heading: fmt.Sprintf("%.80s: %d runs", s.Settings.Games, s.Rows), RowHeight: 1.2 * rowHeight,
-		Caption: fmt.Sprintf("The share of runs with each outcome, in its %g%% confidence interval.", 100*s.Confidence),
+		Name: "sweep", Heading: heading(s.Settings.Games, fmt.Sprintf("%d runs", s.Rows)), RowHeight: 1.2 * rowHeight,
+		Caption: "The share of runs with each outcome.",
 	}
-	groups := slices.DeleteFunc(slices.Clone(s.Groups), func(g sweep.Group) bool { return g.Runs == 0 })
+	if s.Confidence > 0 {
+		f.Caption += fmt.Sprintf(" The bands are %g%% confidence intervals.", 100*s.Confidence)
+	}
+	groups := slices.Clone(s.Groups)
 	if len(groups) > maxGroupPanels && len(groups) > len(s.Settings.Learners) {
 		slices.SortStableFunc(groups, func(a, b sweep.Group) int { return cmp.Compare(a.Eta, b.Eta) })
 		for _, learner := range s.Settings.Learners {

@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html/template"
 	"io"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -160,7 +162,12 @@ func (f *Folder) render(ctx context.Context, page *Page) (map[string]*bytes.Buff
 			return write(data)
 		})
 	}
-	add(IndexName, page.Write)
+	// The data are most of a page's size, and here they have files of their own.
+	add(IndexName, func(w io.Writer) error {
+		return page.write(w, func(f *chart.Figure) (template.URL, error) {
+			return template.URL(url.PathEscape(fileName(f.Name, chart.CSV))), nil
+		})
+	})
 	for _, section := range page.Sections {
 		for _, figure := range section.Figures {
 			for _, format := range f.formats {

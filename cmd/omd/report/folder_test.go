@@ -47,6 +47,10 @@ func TestFolderReplacesOnlyItsOwnFiles(t *testing.T) {
 		t.Errorf("the folder holds %v", must(os.ReadDir(dir)))
 	}
 
+	if page := read(dir, "index.html"); !strings.Contains(page, `href="figure-1.csv"`) || strings.Contains(page, "base64") {
+		t.Errorf("the page repeats the data that is beside it:\n%s", page)
+	}
+
 	// A figure that is edited while the experiments run is safe too.
 	folder := must(report.OpenFolder(dir, chart.SVG))
 	put(t, dir, "figure-1.svg", "retouched")

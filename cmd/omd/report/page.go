@@ -1,6 +1,6 @@
 // Package report writes self-contained HTML pages: the paper's reproduction, and
-// the verification of any game. A page holds its figures and their data, runs no
-// script, and fetches nothing.
+// the verification of any game. A page holds its figures, runs no script, and
+// fetches nothing.
 package report
 
 import (
@@ -69,8 +69,11 @@ func cells(texts ...string) []Cell {
 //go:embed page.html
 var layout string
 
-// Write writes the page.
-func (p *Page) Write(w io.Writer) error {
+// Write writes the page, with each figure's data inside it.
+func (p *Page) Write(w io.Writer) error { return p.write(w, embeddedData) }
+
+// write links each figure to its data by the address that dataLink gives.
+func (p *Page) write(w io.Writer, dataLink func(*chart.Figure) (template.URL, error)) error {
 	// Parsing here, and not at start-up, keeps other commands quick.
 	t, err := template.New("page").Funcs(template.FuncMap{"svg": inlineSVG, "csv": dataLink}).Parse(layout)
 	if err != nil {
@@ -86,7 +89,7 @@ func inlineSVG(f *chart.Figure) (template.HTML, error) {
 	return template.HTML(svg.String()), err
 }
 
-func dataLink(f *chart.Figure) (template.URL, error) {
+func embeddedData(f *chart.Figure) (template.URL, error) {
 	var data bytes.Buffer
 	err := f.Write(&data, chart.CSV)
 	return template.URL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(data.Bytes())), err
