@@ -25,6 +25,13 @@ type Job struct {
 type Batch struct {
 	members []member
 	drivers []*driver
+
+	// Memory that outlasts a Reset.
+	lanes    []*kernel.Lanes
+	seated   int // how many of the lanes are in use
+	waiting  []*member
+	seatings []kernel.Seating
+	vectors  []float64 // of the last Peek
 }
 
 type member struct {
@@ -35,12 +42,25 @@ type member struct {
 }
 
 // NewBatch returns the jobs at step 0.
-func NewBatch(jobs []Job) (*Batch, error) { return newBatch(jobs, 0) }
+func NewBatch(jobs []Job) (*Batch, error) {
+	b := new(Batch)
+	if err := b.Reset(jobs); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
 
-// newBatch numbers the jobs from first in its errors.
-func newBatch(jobs []Job, first int) (*Batch, error) {
-	b := &Batch{members: make([]member, len(jobs))}
-	var waiting []*member
+// Reset replaces the batch's jobs with new ones at step 0, in the same memory:
+// a small game costs more to allocate than to play for some hundred steps. After
+// an error the batch is fit only for another Reset.
+func (b *Batch) Reset(jobs []Job) error { return b.reset(jobs, 0) }
+
+// reset numbers the jobs from first in its errors.
+func (b *Batch) reset(jobs []Job, first int) error {
+	b.members = slices.Grow(b.members[:0], len(jobs))[:len(jobs)]
+	clear(b.members)
+	clear(b.drivers)
+	b.drivers, b.waiting, b.seated = b.drivers[:0], b.waiting[:0], 0
 	for i, job := range jobs {
 		m := &b.members[i]
 		var err error
@@ -49,16 +69,23 @@ func newBatch(jobs []Job, first int) (*Batch, error) {
 			b.drivers = append(b.drivers, m.driver)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("job %d: %w", first+i, err)
+			return fmt.Errorf("job %d: %w", first+i, err)
 		}
 		if m.trackGap = job.Config.TrackLeastGap; m.driver == nil {
-			waiting = append(waiting, m)
+			b.waiting = append(b.waiting, m)
 		}
 	}
-	for len(waiting) > 0 {
+	for waiting := b.waiting; len(waiting) > 0; {
 		waiting = b.fillLanes(waiting)
 	}
-	return b, nil
+	return nil
+}
+
+func (b *Batch) spareLanes() *kernel.Lanes {
+	if b.seated++; b.seated > len(b.lanes) {
+		b.lanes = append(b.lanes, newLanes())
+	}
+	return b.lanes[b.seated-1]
 }
 
 // fillLanes seats the first member and those like it on one engine, and returns
@@ -67,7 +94,7 @@ func (b *Batch) fillLanes(waiting []*member) []*member {
 	lead := &waiting[0].setup
 	isa := lead.path.isa
 	n, m := lead.Game.Dims()
-	games := make([]kernel.Seating, 0, isa.Width())
+	games := b.seatings[:0]
 	// Members of one shape usually come together; look no further than that.
 	for _, next := range waiting[:min(len(waiting), isa.Width())] {
 		if rows, cols := next.setup.Game.Dims(); rows != n || cols != m || next.setup.path.isa != isa {
@@ -75,8 +102,8 @@ func (b *Batch) fillLanes(waiting []*member) []*member {
 		}
 		games = append(games, next.setup.seating())
 	}
-	driver := driveLanes(isa, games)
-	b.drivers = append(b.drivers, driver)
+	driver := driveLanes(isa, games, b.spareLanes)
+	b.drivers, b.seatings = append(b.drivers, driver), games
 	for lane := range games {
 		waiting[lane].driver, waiting[lane].lane = driver, lane
 	}
@@ -97,17 +124,14 @@ func (b *Batch) Advance(ctx context.Context, steps int64) error {
 // Result sums up the steps that job i has played.
 func (b *Batch) Result(i int) Result {
 	m := &b.members[i]
-	return m.driver.result(m.lane, &m.setup, m.trackGap, m.driver.resultMemory())
+	return m.driver.result(m.lane, &m.setup, m.trackGap, m.driver.resultMemory(nil))
 }
 
-// Gaps returns the CCEGap and NashGap of Result(i), without allocating for each.
-func (b *Batch) Gaps(i int) (cce, nash float64) {
+// Peek is Result without an allocation. The next Peek overwrites its vectors.
+func (b *Batch) Peek(i int) Result {
 	m := &b.members[i]
-	if m.driver.scratch == nil {
-		m.driver.scratch = m.driver.resultMemory()
-	}
-	r := m.driver.result(m.lane, &m.setup, false, m.driver.scratch)
-	return r.CCEGap, r.NashGap
+	b.vectors = m.driver.resultMemory(b.vectors)
+	return m.driver.result(m.lane, &m.setup, m.trackGap, b.vectors)
 }
 
 // PlayBatch plays every job for the given number of steps, on all cores.
@@ -127,11 +151,11 @@ func PlayBatch(ctx context.Context, jobs []Job, steps int64) ([]Result, error) {
 			for i := range share {
 				share[i].Config.Threads = max(1, cores/len(jobs))
 			}
-			batch, err := newBatch(share, first)
-			if err != nil {
+			var batch Batch
+			if err := batch.reset(share, first); err != nil {
 				return err
 			}
-			err = batch.Advance(ctx, steps)
+			err := batch.Advance(ctx, steps)
 			for i := range share {
 				results[first+i] = batch.Result(i)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -24,8 +25,7 @@ type driver struct {
 	steps   int64
 	totals  [2]compensated
 
-	scratch []float64 // for results whose vectors are not kept
-	block   *Block
+	block *Block
 }
 
 func newDriver(e engine, lanes int, g *game.Game) *driver {
@@ -115,8 +115,11 @@ func (d *driver) gather(dst, src []float64) {
 	}
 }
 
-// resultMemory returns room for a result's vectors.
-func (d *driver) resultMemory() []float64 { return make([]float64, 3*(d.dims[0]+d.dims[1])) }
+// resultMemory returns room for a result's vectors: old, if that is enough.
+func (d *driver) resultMemory(old []float64) []float64 {
+	size := 3 * (d.dims[0] + d.dims[1])
+	return slices.Grow(old[:0], size)[:size]
+}
 
 func (d *driver) result(lane int, s *Setup, trackedGap bool, memory []float64) Result {
 	r := Result{Steps: d.steps, Kernel: s.Kernel, CCEGap: math.Inf(-1), NashGap: math.Inf(-1)}

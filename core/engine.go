@@ -20,7 +20,7 @@ type engine interface {
 func driveAlone(s *Setup, c Config) (*driver, error) {
 	switch {
 	case s.path.lanes:
-		return driveLanes(s.path.isa, []kernel.Seating{s.seating()}), nil
+		return driveLanes(s.path.isa, []kernel.Seating{s.seating()}, newLanes), nil
 	case s.Algorithm.IsOGD() && !s.Game.IsTree():
 		threads := runtime.GOMAXPROCS(0)
 		if c.Threads > 0 {
@@ -35,13 +35,18 @@ func driveAlone(s *Setup, c Config) (*driver, error) {
 	return newDriver(engine, 1, s.Game), nil
 }
 
-// driveLanes puts up to a vector's width of games on one engine.
-func driveLanes(isa kernel.ISA, games []kernel.Seating) *driver {
+// driveLanes puts up to a vector's width of games on one engine, which it takes
+// from spare unless the game is better alone.
+func driveLanes(isa kernel.ISA, games []kernel.Seating, spare func() *kernel.Lanes) *driver {
 	if n, m := games[0].Game.Dims(); len(games) == 1 && max(n, m) <= kernel.MaxPairActions {
 		return newDriver(isa.NewPair(&games[0]), kernel.PairLanes, games[0].Game)
 	}
-	return newDriver(isa.NewLanes(games), isa.Width(), games[0].Game)
+	lanes := spare()
+	lanes.Reset(isa, games)
+	return newDriver(lanes, isa.Width(), games[0].Game)
 }
+
+func newLanes() *kernel.Lanes { return new(kernel.Lanes) }
 
 func (s *Setup) seating() kernel.Seating {
 	x, y := &s.Seats[game.X], &s.Seats[game.Y]

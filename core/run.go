@@ -51,5 +51,5 @@ func (r *Run) Advance(ctx context.Context, steps int64, observers ...Observer) e
 
 // Result sums up the steps played so far.
 func (r *Run) Result() Result {
-	return r.driver.result(0, &r.setup, r.trackGap, r.driver.resultMemory())
+	return r.driver.result(0, &r.setup, r.trackGap, r.driver.resultMemory(nil))
 }

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -105,7 +106,7 @@ func TestARoundedStartIsRenormalized(t *testing.T) {
 	requireNear(t, "start", r.Last[game.X], third, 1e-16)
 }
 
-func TestABatchMixesLearnersAndReadsGaps(t *testing.T) {
+func TestAUsedBatchMixesLearners(t *testing.T) {
 	var jobs []core.Job
 	for i := range 20 {
 		c := core.Config{Eta: 0.01 * float64(i+1)}
@@ -114,7 +115,10 @@ func TestABatchMixesLearnersAndReadsGaps(t *testing.T) {
 		}
 		jobs = append(jobs, core.Job{Game: exampleGame(t), Config: c})
 	}
-	batch, err := core.NewBatch(jobs)
+	batch, err := core.NewBatch(jobs[3:])
+	if err == nil {
+		err = cmp.Or(batch.Advance(t.Context(), 1025), batch.Reset(jobs))
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,8 +128,6 @@ func TestABatchMixesLearnersAndReadsGaps(t *testing.T) {
 	for i, job := range jobs {
 		want := play(t, job.Game, job.Config, 100)
 		requireSameBits(t, batch.Result(i), want)
-		if cce, nash := batch.Gaps(i); cce != want.CCEGap || nash != want.NashGap {
-			t.Errorf("job %d has gaps %v and %v, want %v and %v", i, cce, nash, want.CCEGap, want.NashGap)
-		}
+		requireSameBits(t, batch.Peek(i), want)
 	}
 }

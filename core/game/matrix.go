@@ -184,7 +184,8 @@ func (b *Builder) Set(p Player, i, j int, v Number) {
 // Label names p's actions.
 func (b *Builder) Label(p Player, actions []string) { b.infosets[p][0].Actions = actions }
 
-// Game checks the payoffs and returns the game. The builder is then spent.
+// Game checks the payoffs and returns the game. Payoffs that are set after it
+// change that same game, so set them only once nothing uses it, and call Game again.
 func (b *Builder) Game() (*Game, error) {
 	g := &b.g
 	for _, p := range Players {

@@ -45,9 +45,4 @@ func (c *checkedRun) verdicts(ctx context.Context, result core.Result) (verify.V
 	return report.Claims, nil
 }
 
-func (c *checkedRun) Gaps(int) (cce, nash float64) {
-	r := c.run.Result()
-	return r.CCEGap, r.NashGap
-}
-
-func (c *checkedRun) Result(int) core.Result { return c.run.Result() }
+func (c *checkedRun) Peek(int) core.Result { return c.run.Result() }

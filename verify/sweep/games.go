@@ -33,19 +33,25 @@ func (g Games) Sample() *game.Game { return g.sample }
 // source hands out games to the workers.
 type source interface {
 	// reserve is called by one goroutine at a time, with trials that never go
-	// back. Whatever can be done in parallel it leaves to the function, which
-	// may use the room until the next call with it.
-	reserve(first, last int64, room *[]float64) (drawFunc, error)
+	// back. Whatever can be done in parallel it leaves to the function, whose
+	// games last until the next call with that room.
+	reserve(first, last int64, room *room) (drawFunc, error)
 	close()
+}
+
+// room is a worker's memory for the games of one chunk.
+type room struct {
+	payoffs  []float64
+	builders []*game.Builder
 }
 
 type drawFunc func(trial int64) (*game.Game, error)
 
 // A drawFunc that needs no preparation is a source.
 
-func (f drawFunc) reserve(int64, int64, *[]float64) (drawFunc, error) { return f, nil }
-func (drawFunc) close()                                               {}
-func (f drawFunc) open(context.Context) (source, error)               { return f, nil }
+func (f drawFunc) reserve(int64, int64, *room) (drawFunc, error) { return f, nil }
+func (drawFunc) close()                                          {}
+func (f drawFunc) open(context.Context) (source, error)          { return f, nil }
 
 // Family gives trial k the family's game number first + k.
 func Family(f catalog.Family, first uint64) (Games, error) {

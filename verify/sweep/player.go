@@ -40,23 +40,32 @@ func newPlayer(plan *Plan, t *tally, threads int) *player {
 // runs is a chunk's jobs in play: a core.Batch, or a checkedRun.
 type runs interface {
 	Advance(ctx context.Context, steps int64) error
-	Gaps(i int) (cce, nash float64)
-	Result(i int) core.Result
+	Peek(i int) core.Result
+}
+
+// desk is the memory that a worker keeps from one chunk to the next.
+type desk struct {
+	room
+	draw   drawFunc
+	jobs   []core.Job
+	scales []float64 // of each job's game
+	batch  core.Batch
 }
 
 // play fills in the chunk's text, outcomes and verdicts.
-func (p *player) play(ctx context.Context, c *chunk) error {
-	jobs, scales, err := p.jobs(c)
+func (p *player) play(ctx context.Context, c *chunk, d *desk) error {
+	err := p.setJobs(c, d)
 	if err != nil {
 		return err
 	}
+	jobs, scales := d.jobs, d.scales
 	var inPlay runs
 	var checked *checkedRun
 	if p.plan.Verify {
 		checked, err = newCheckedRun(jobs[0]) // such chunks have one row
 		inPlay = checked
 	} else {
-		inPlay, err = core.NewBatch(jobs)
+		inPlay, err = &d.batch, d.batch.Reset(jobs)
 	}
 	if err != nil {
 		return fmt.Errorf("in the rows from index %d: %w", c.first, err)
@@ -70,8 +79,8 @@ func (p *player) play(ctx context.Context, c *chunk) error {
 		}
 		played = horizon
 		for i := range jobs {
-			cce, nash := inPlay.Gaps(i)
-			c.outcomes[i*len(horizons)+h] = p.settings.classify(cce, nash, scales[i])
+			r := inPlay.Peek(i)
+			c.outcomes[i*len(horizons)+h] = p.settings.classify(r.CCEGap, r.NashGap, scales[i])
 		}
 	}
 
@@ -79,7 +88,7 @@ func (p *player) play(ctx context.Context, c *chunk) error {
 	for i := range jobs {
 		r := row{
 			index: c.first + int64(i), seed: jobs[i].Config.Seed, scale: scales[i],
-			result: inPlay.Result(i), outcomes: c.outcomes[i*len(horizons):][:len(horizons)],
+			result: inPlay.Peek(i), outcomes: c.outcomes[i*len(horizons):][:len(horizons)],
 		}
 		if checked != nil {
 			if r.claims, err = checked.verdicts(ctx, r.result); err != nil {
@@ -94,14 +103,16 @@ func (p *player) play(ctx context.Context, c *chunk) error {
 	return nil
 }
 
-// jobs returns the chunk's runs, and the Scale of each one's game.
-func (p *player) jobs(c *chunk) (jobs []core.Job, scales []float64, err error) {
-	jobs, scales = make([]core.Job, c.end-c.first), make([]float64, c.end-c.first)
+// setJobs puts the chunk's runs on the desk.
+func (p *player) setJobs(c *chunk, d *desk) (err error) {
+	count := int(c.end - c.first)
+	jobs, scales := slices.Grow(d.jobs[:0], count)[:count], slices.Grow(d.scales[:0], count)[:count]
+	d.jobs, d.scales = jobs, scales
 	for i := range jobs {
 		trial, learner, k := p.settings.locate(c.first + int64(i))
 		if i == 0 || learner == 0 && k == 0 {
-			if jobs[i].Game, err = c.draw(trial); err != nil {
-				return nil, nil, fmt.Errorf("%s, game %d: %w", p.plan.Games.name, trial, err)
+			if jobs[i].Game, err = d.draw(trial); err != nil {
+				return fmt.Errorf("%s, game %d: %w", p.plan.Games.name, trial, err)
 			}
 			if scales[i] = p.scale; !p.plan.Games.single {
 				scales[i] = Scale(jobs[i].Game)
@@ -116,7 +127,7 @@ func (p *player) jobs(c *chunk) (jobs []core.Job, scales []float64, err error) {
 		jobs[i].Config = p.plan.config(trial, p.plan.Learners[learner], eta)
 		jobs[i].Config.Threads = p.threads
 	}
-	return jobs, scales, nil
+	return nil
 }
 
 // advance plays in stages, so that the progress of long runs shows.

@@ -14,8 +14,6 @@ import (
 // chunk is a stretch of rows that one worker plays together. Chunks are reused.
 type chunk struct {
 	first, end int64
-	draw       drawFunc
-	room       []float64
 
 	text     []byte
 	outcomes []outcome       // by row, then horizon
@@ -58,8 +56,11 @@ func play(ctx context.Context, plan *Plan, t *tally, out io.Writer) error {
 	workers := int(min(chunks, int64(plan.Threads)))
 	player := newPlayer(plan, t, plan.Threads/max(1, workers))
 	// So little stays alive that the collector would run every millisecond, and
-	// take a fifth of the time. This untouched block spaces its cycles out.
-	defer runtime.KeepAlive(make([]byte, min(workers, runtime.NumCPU())<<22))
+	// take a fifth of the time. This untouched block spaces its cycles out, but
+	// costs a cycle itself, which a short sweep does not earn back.
+	if chunks > 512 {
+		defer runtime.KeepAlive(make([]byte, min(workers, runtime.NumCPU())<<22))
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {
 		group.Go(func() error { return s.work(ctx, player) })
@@ -84,18 +85,18 @@ func chunkSize(plan *Plan, rows int64) int64 {
 }
 
 func (s *scheduler) work(ctx context.Context, p *player) error {
-	for {
+	for d := new(desk); ; {
 		var c *chunk
 		select {
 		case c = <-s.free:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if more, err := s.take(c); !more || err != nil {
+		if more, err := s.take(c, d); !more || err != nil {
 			s.free <- c
 			return err
 		}
-		if err := p.play(ctx, c); err != nil {
+		if err := p.play(ctx, c, d); err != nil {
 			return err
 		}
 		if err := s.finish(c); err != nil {
@@ -104,7 +105,7 @@ func (s *scheduler) work(ctx context.Context, p *player) error {
 	}
 }
 
-func (s *scheduler) take(c *chunk) (more bool, err error) {
+func (s *scheduler) take(c *chunk, d *desk) (more bool, err error) {
 	s.taking.Lock()
 	defer s.taking.Unlock()
 	if s.next == s.end {
@@ -113,7 +114,7 @@ func (s *scheduler) take(c *chunk) (more bool, err error) {
 	c.first, c.end = s.next, min(s.next+s.size, s.end)
 	s.next = c.end
 	variants := s.tally.settings.variants()
-	if c.draw, err = s.source.reserve(c.first/variants, (c.end-1)/variants, &c.room); err != nil {
+	if d.draw, err = s.source.reserve(c.first/variants, (c.end-1)/variants, &d.room); err != nil {
 		s.next = s.end // the source has lost its place
 	}
 	return true, err
@@ -133,7 +134,6 @@ func (s *scheduler) finish(c *chunk) error {
 		for i := range int(c.end - c.first) {
 			s.tally.add(c.outcomes[i*horizons:][:horizons], c.verdicts[i*claims:][:claims])
 		}
-		c.draw = nil
 		s.free <- c
 	}
 	return nil

@@ -45,6 +45,15 @@ func newArena(count, size int) arena {
 	return memory[-uintptr(unsafe.Pointer(&memory[0]))/8%cacheLine:]
 }
 
+// renew is newArena, in a's own memory if that is enough.
+func (a arena) renew(count, size int) arena {
+	if len(a) < size+count*cacheLine {
+		return newArena(count, size)
+	}
+	clear(a)
+	return a
+}
+
 func (a *arena) take(n int) []float64 {
 	s := (*a)[:n:n]
 	*a = (*a)[roundUp(n, cacheLine):]

@@ -18,6 +18,7 @@ type Lanes struct {
 	states   [2][2]State    // by the parity of the step, then by player
 	turns    [2][2]laneTurn // likewise
 	parity   int
+	memory   arena
 }
 
 // laneTurn is one player's half of step t: from xᵗ and yᵗ it finds uᵗ, then x̂ᵗ,
@@ -37,12 +38,13 @@ type laneTurn struct {
 	gap, least []float64
 }
 
-// NewLanes returns up to Width games of one shape at step 0.
-func (isa ISA) NewLanes(games []Seating) *Lanes {
-	l := &Lanes{routines: &routinesOf[isa]}
+// Reset seats up to Width games of one shape at step 0. It keeps the memory that
+// l has, if that is enough; the zero Lanes has none.
+func (l *Lanes) Reset(isa ISA, games []Seating) {
 	width := isa.Width()
 	n, m := games[0].Game.Dims()
-	memory := newArena(19, width*(2*n*m+7*(n+m)+7))
+	memory := l.memory.renew(19, width*(2*n*m+7*(n+m)+7))
+	l.routines, l.parity, l.memory = &routinesOf[isa], 0, memory
 	take := func(vectors int) []float64 { return memory.take(vectors * width) }
 	dims, gap, least := [2]int{n, m}, take(1), [2][]float64{take(1), take(1)}
 	strategies := [2][2][]float64{{take(n), take(m)}, {take(n), take(m)}}
@@ -67,7 +69,6 @@ func (isa ISA) NewLanes(games []Seating) *Lanes {
 	l.routines.laneTurns(&l.turns[0][game.X], 2)
 	l.turns[0][game.X].rewind()
 	l.turns[0][game.Y].rewind()
-	return l
 }
 
 func newLaneTurn(actions, others int, take func(vectors int) []float64) laneTurn {
