@@ -35,7 +35,7 @@ func TestAVerifiedStepDoesNotAllocate(t *testing.T) {
 }
 
 func TestASweepKeepsToItsAllocations(t *testing.T) {
-	const rows, budget = 2000, 18
+	const rows, budget = 2000, 16
 	plan, path := sweepPlan(t, 3, rows, 100), filepath.Join(t.TempDir(), "sweep.csv")
 	perRow := testing.AllocsPerRun(1, func() {
 		if _, err := sweep.Run(t.Context(), plan, path); err != nil {

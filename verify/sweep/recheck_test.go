@@ -16,7 +16,7 @@ func TestInconclusiveVerdictsAreRechecked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	claims, err := run.verdicts(t.Context(), run.Result(0))
+	claims, err := run.verdicts(t.Context(), run.Peek(0))
 	if v := claims.Get("stability"); err != nil || v.Status != verify.Holds || v.Recheck == nil {
 		t.Errorf("%v, %v", v, err)
 	}
