@@ -13,7 +13,8 @@ func candidates(conda string) []string {
 	var paths []string
 	for _, folder := range append(filepath.SplitList(os.Getenv("PATH")), filepath.Join(conda, "Library", "bin")) {
 		if filepath.IsAbs(folder) {
-			for _, name := range []string{"glpk_5_0.dll", "glpk.dll", "libglpk-40.dll"} {
+			// GLPK's own build, conda-forge's copy of it, MinGW's, and winglpk's last.
+			for _, name := range []string{"glpk_5_0.dll", "glpk.dll", "libglpk-40.dll", "glpk_4_65.dll"} {
 				paths = append(paths, filepath.Join(folder, name))
 			}
 		}
