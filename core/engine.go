@@ -1,7 +1,9 @@
 package core
 
 import (
+	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/internal/kernel"
@@ -16,23 +18,63 @@ type engine interface {
 	LeastGap(lane int) float64
 }
 
+// contestant is a Learner in a run. It is shown copies of the utilities, so one
+// that scales or negates them in place cannot spoil the run's measurements.
+type contestant struct {
+	learner Learner
+	shown   []float64
+}
+
+// newContestant returns the seat's learner, primed with u⁰.
+func newContestant(a Algorithm, seat Seat, u []float64) (contestant, error) {
+	learner, err := a.NewLearner(seat)
+	if err != nil {
+		return contestant{}, err
+	}
+	c := contestant{learner, slices.Clip(slices.Clone(u[:seat.Set.Dim]))}
+	learner.Prime(c.shown)
+	if m, ok := learner.(MirrorLearner); ok && m.Secondary() != nil && len(m.Secondary()) != seat.Set.Dim {
+		return c, fmt.Errorf("%s: the x̂ of %v has %d entries, but the game needs %d", a.Name, seat.Player, len(m.Secondary()), seat.Set.Dim)
+	}
+	return c, nil
+}
+
+func (c *contestant) observe(u []float64) {
+	copy(c.shown, u)
+	c.learner.Observe(c.shown)
+}
+
+// secondary returns x̂, or nil if the learner has none.
+func (c *contestant) secondary() []float64 {
+	if m, ok := c.learner.(MirrorLearner); ok {
+		return m.Secondary()
+	}
+	return nil
+}
+
 // driveAlone puts one game on the engine of its path.
 func driveAlone(s *Setup, c Config) (*driver, error) {
-	switch {
-	case s.path.lanes:
+	if s.path.lanes {
 		return driveLanes(s.path.isa, []kernel.Seating{s.seating()}, newLanes), nil
-	case s.Algorithm.IsOGD() && !s.Game.IsTree():
-		threads := runtime.GOMAXPROCS(0)
-		if c.Threads > 0 {
-			threads = min(threads, c.Threads)
-		}
-		return newDriver(s.path.isa.NewWide(s.seating(), threads), 1, s.Game), nil
 	}
-	engine, err := newLearnerEngine(*s, c)
+	threads := runtime.GOMAXPROCS(0)
+	if c.Threads > 0 {
+		threads = min(threads, c.Threads)
+	}
+	var e engine
+	var err error
+	switch {
+	case s.Game.IsTree():
+		e, err = newTreeEngine(s, threads, c.TrackLeastGap)
+	case s.Algorithm.IsOGD():
+		e = s.path.isa.NewWide(s.seating(), threads)
+	default:
+		e, err = newMatrixEngine(s, threads)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return newDriver(engine, 1, s.Game), nil
+	return newDriver(e, 1, s.Game), nil
 }
 
 // driveLanes puts up to a vector's width of games on one engine, which it takes

@@ -30,6 +30,10 @@ func (s StrategySet) NewProjector(weights []float64) Projector {
 	return treeplex.New(s.Space, weights).Project
 }
 
+// NewSoftmax returns entropy's Prox on a simplex: x is in proportion to
+// exp(centre + eta·u), and its mirror is those logits less the largest.
+func (s StrategySet) NewSoftmax() Prox { return s.isa.NewSoftmax(s.Dim).Step }
+
 // Radius returns ‖X‖, the largest norm of a strategy.
 func (s StrategySet) Radius(norm Norm) float64 {
 	w := s.weights(norm)

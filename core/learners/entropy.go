@@ -8,6 +8,7 @@ import (
 
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/internal/kernel"
 )
 
 // OMWU returns optimistic multiplicative weights: OMD with [Entropy].
@@ -62,6 +63,9 @@ func (e entropy) Mirror(dst, x []float64) {
 
 // NewProx takes a softmax at each infoset, and passes its value to the parent.
 func (e entropy) NewProx() core.Prox {
+	if e.set.IsSimplex() {
+		return e.set.NewSoftmax()
+	}
 	logits, inverse := make([]float64, e.set.Dim), 1/e.weight
 	return func(x, mirror, centre, u []float64, eta float64) {
 		z := mirror
@@ -75,7 +79,7 @@ func (e entropy) NewProx() core.Prox {
 			if h.end-h.first == 1 {
 				x[h.first], z[h.first] = 1, 0
 			} else {
-				top, total := softmax(x[h.first:h.end], z[h.first:h.end], inverse)
+				top, total := kernel.Soften(x[h.first:h.end], z[h.first:h.end], inverse)
 				if h.parent <= 0 && mirror == nil {
 					continue
 				}
@@ -89,33 +93,9 @@ func (e entropy) NewProx() core.Prox {
 				z[h.parent] += value
 			}
 		}
-		if !e.set.IsSimplex() {
-			z[0] = 0
-		}
+		z[0] = 0
 		realize(x, e.decisions)
 	}
-}
-
-// softmax writes exp(scale·(z − top))/total to p, where top is the largest z.
-func softmax(p, z []float64, scale float64) (top, total float64) {
-	top = z[0]
-	for _, v := range z[1:] {
-		if v > top {
-			top = v
-		}
-	}
-	for i, v := range z {
-		e := 1.0
-		if v != top {
-			e = exp(scale * (v - top))
-		}
-		p[i], total = e, total+e
-	}
-	share := 1 / total
-	for i := range p {
-		p[i] *= share
-	}
-	return top, total
 }
 
 // realize is game.Space.Realize on the compact list.

@@ -2,8 +2,8 @@
 //
 // [Weighted], [SmoothEntropy] and [OMWU] are optimistic mirror descent with
 // other regularizers than that of [core.OGD]. [GD], [MWU], [RMPlus] and
-// [PRMPlus] are controls, to which the claims about OMD do not apply. All are
-// written on the public API of core, as a user's own would be.
+// [PRMPlus] are controls, to which the claims about OMD do not apply. Each is a
+// [core.Algorithm], as a user's own would be.
 package learners
 
 import (

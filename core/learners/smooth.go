@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/omd/omd/core"
+	"github.com/omd/omd/core/internal/kernel"
 	"github.com/omd/omd/internal/spec"
 )
 
@@ -85,7 +86,7 @@ func (s smoothEntropy) NewProx() core.Prox {
 		count, total := 0.0, 0.0
 		for i := range z {
 			if z[i], x[i] = z[i]-top, 0; centre[i] > 0 {
-				x[i] = exp(z[i] * inverse)
+				x[i] = kernel.Exp(z[i] * inverse)
 				count, total = count+1, total+x[i]
 			}
 		}
@@ -97,7 +98,7 @@ func (s smoothEntropy) NewProx() core.Prox {
 				continue
 			}
 			if support = append(support, i); x[i] == 0 {
-				x[i] = exp(v * inverse)
+				x[i] = kernel.Exp(v * inverse)
 			}
 		}
 		c = s.share(x, support)

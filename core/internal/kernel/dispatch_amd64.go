@@ -17,14 +17,15 @@ var available = func() []ISA {
 
 var routinesOf = [...]routines{
 	Portable: portable,
-	AVX2:     {combineAVX2, dotsAVX2, keepSupportAVX2, findSupportAVX2, tallyAVX2, laneTurnsAVX2, pairStepsAVX2},
-	AVX512:   {combineAVX512, dotsAVX512, keepSupportAVX512, findSupportAVX512, tallyAVX512, laneTurnsAVX512, pairStepsAVX2},
+	AVX2:     {combineAVX2, dotsAVX2, keepSupportAVX2, findSupportAVX2, softenAVX2, tallyAVX2, laneTurnsAVX2, pairStepsAVX2},
+	AVX512:   {combineAVX512, dotsAVX512, keepSupportAVX512, findSupportAVX512, softenAVX512, tallyAVX512, laneTurnsAVX512, pairStepsAVX2},
 }
 
 func combineAVX2(p *combination)
 func dotsAVX2(p *dotting)
 func keepSupportAVX2(p *projection) (outcome int)
 func findSupportAVX2(p *projection)
+func softenAVX2(p *softening)
 func tallyAVX2(p *State) (gap float64)
 func laneTurnsAVX2(p *laneTurn, turns int)
 func pairStepsAVX2(p *laneTurn, steps int)
@@ -33,5 +34,6 @@ func combineAVX512(p *combination)
 func dotsAVX512(p *dotting)
 func keepSupportAVX512(p *projection) (outcome int)
 func findSupportAVX512(p *projection)
+func softenAVX512(p *softening)
 func tallyAVX512(p *State) (gap float64)
 func laneTurnsAVX512(p *laneTurn, turns int)

@@ -20,6 +20,22 @@ DATA reciprocals<>+88(SB)/8, $(0.09090909090909091)
 DATA reciprocals<>+96(SB)/8, $(0.08333333333333333)
 GLOBL reciprocals<>(SB), RODATA|NOPTR, $104
 
+DATA series<>+0(SB)/8, $0x3ff0000000000000
+DATA series<>+8(SB)/8, $0x3ff0000000000000
+DATA series<>+16(SB)/8, $0x3fe0000000000000
+DATA series<>+24(SB)/8, $0x3fc5555555555555
+DATA series<>+32(SB)/8, $0x3fa5555555555555
+DATA series<>+40(SB)/8, $0x3f81111111111111
+DATA series<>+48(SB)/8, $0x3f56c16c16c16c17
+DATA series<>+56(SB)/8, $0x3f2a01a01a01a01a
+DATA series<>+64(SB)/8, $0x3efa01a01a01a01a
+DATA series<>+72(SB)/8, $0x3ec71de3a556c734
+DATA series<>+80(SB)/8, $0x3e927e4fb7789f5c
+DATA series<>+88(SB)/8, $0x3e5ae64567f544e4
+DATA series<>+96(SB)/8, $0x3e21eed8eff8d898
+DATA series<>+104(SB)/8, $0x3de6124613a86d09
+GLOBL series<>(SB), RODATA|NOPTR, $112
+
 // func pairStepsAVX2(p *struct{}, steps int)
 // Requires: AVX, FMA3
 TEXT ·pairStepsAVX2(SB), NOSPLIT, $0-16
@@ -1649,6 +1665,112 @@ write:
 	VDIVSD  X4, X1, X4
 	VMOVSD  X4, projection_share+0(AX)
 	VMOVSD  X2, projection_shift+0(AX)
+	VZEROUPPER
+	RET
+
+// func softenAVX2(p *struct{})
+// Requires: AVX, AVX2, FMA3
+TEXT ·softenAVX2(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         softening_out+0(AX), CX
+	MOVQ         softening_out+8(AX), DX
+	MOVQ         softening_logits+0(AX), BX
+	MOVQ         softening_u+0(AX), SI
+	VBROADCASTSD softening_eta+0(AX), Y3
+	MOVQ         $0xfff0000000000000, AX
+	VMOVQ        AX, X1
+	VBROADCASTSD X1, Y1
+	XORQ         AX, AX
+
+ascend:
+	VMOVUPD      (SI)(AX*8), Y0
+	VFMADD213PD  (BX)(AX*8), Y3, Y0
+	VMOVUPD      Y0, (BX)(AX*8)
+	VMAXPD       Y0, Y1, Y1
+	ADDQ         $0x04, AX
+	CMPQ         AX, DX
+	JLT          ascend
+	VPERM2F128   $0x01, Y1, Y1, Y3
+	VMAXPD       Y3, Y1, Y1
+	VPERMILPD    $0x55, Y1, Y3
+	VMAXPD       Y3, Y1, Y1
+	MOVQ         $0xc08628b76e3a7b61, AX
+	VMOVQ        AX, X6
+	VBROADCASTSD X6, Y6
+	MOVQ         $0x3ff71547652b82fe, AX
+	VMOVQ        AX, X7
+	VBROADCASTSD X7, Y7
+	MOVQ         $0x43380000000003ff, AX
+	VMOVQ        AX, X8
+	VBROADCASTSD X8, Y8
+	MOVQ         $0x3fe62e42fee00000, AX
+	VMOVQ        AX, X9
+	VBROADCASTSD X9, Y9
+	MOVQ         $0x3dea39ef35793c76, AX
+	VMOVQ        AX, X10
+	VBROADCASTSD X10, Y10
+	VXORPD       Y2, Y2, Y2
+	XORQ         AX, AX
+
+exp:
+	VMOVUPD      (BX)(AX*8), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)(AX*8)
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, Y4
+	VFMADD213PD  Y8, Y7, Y4
+	VSUBPD       Y8, Y4, Y3
+	VFNMADD231PD Y9, Y3, Y0
+	VFNMADD231PD Y10, Y3, Y0
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y0, Y0, Y5
+	VBROADCASTSD series<>+104(SB), Y12
+	VBROADCASTSD series<>+96(SB), Y11
+	VBROADCASTSD series<>+88(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+80(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VBROADCASTSD series<>+72(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+64(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VBROADCASTSD series<>+56(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+48(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VBROADCASTSD series<>+40(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+32(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VBROADCASTSD series<>+24(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+16(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VBROADCASTSD series<>+8(SB), Y3
+	VFMADD213PD  Y3, Y5, Y12
+	VBROADCASTSD series<>+0(SB), Y3
+	VFMADD213PD  Y3, Y5, Y11
+	VFMADD213PD  Y11, Y12, Y0
+	VMULPD       Y4, Y0, Y0
+	VMOVUPD      Y0, (CX)(AX*8)
+	VADDPD       Y0, Y2, Y2
+	ADDQ         $0x04, AX
+	CMPQ         AX, DX
+	JLT          exp
+	VPERM2F128   $0x01, Y2, Y2, Y3
+	VADDPD       Y3, Y2, Y2
+	VPERMILPD    $0x55, Y2, Y3
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD series<>+0(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	XORQ         AX, AX
+
+scale:
+	VMULPD  (CX)(AX*8), Y2, Y0
+	VMOVUPD Y0, (CX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, DX
+	JLT     scale
 	VZEROUPPER
 	RET
 
@@ -5405,6 +5527,116 @@ write:
 	VDIVSD  X4, X1, X4
 	VMOVSD  X4, projection_share+0(AX)
 	VMOVSD  X2, projection_shift+0(AX)
+	VZEROUPPER
+	RET
+
+// func softenAVX512(p *struct{})
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·softenAVX512(SB), NOSPLIT, $0-8
+	MOVQ         p+0(FP), AX
+	MOVQ         softening_out+0(AX), CX
+	MOVQ         softening_out+8(AX), DX
+	MOVQ         softening_logits+0(AX), BX
+	MOVQ         softening_u+0(AX), SI
+	VBROADCASTSD softening_eta+0(AX), Z3
+	MOVQ         $0xfff0000000000000, AX
+	VMOVQ        AX, X1
+	VBROADCASTSD X1, Z1
+	XORQ         AX, AX
+
+ascend:
+	VMOVUPD      (SI)(AX*8), Z0
+	VFMADD213PD  (BX)(AX*8), Z3, Z0
+	VMOVUPD      Z0, (BX)(AX*8)
+	VMAXPD       Z0, Z1, Z1
+	ADDQ         $0x08, AX
+	CMPQ         AX, DX
+	JLT          ascend
+	VSHUFF64X2   $0x4e, Z1, Z1, Z3
+	VMAXPD       Z3, Z1, Z1
+	VSHUFF64X2   $0xb1, Z1, Z1, Z3
+	VMAXPD       Z3, Z1, Z1
+	VPERMILPD    $0x55, Z1, Z3
+	VMAXPD       Z3, Z1, Z1
+	MOVQ         $0xc08628b76e3a7b61, AX
+	VMOVQ        AX, X6
+	VBROADCASTSD X6, Z6
+	MOVQ         $0x3ff71547652b82fe, AX
+	VMOVQ        AX, X7
+	VBROADCASTSD X7, Z7
+	MOVQ         $0x43380000000003ff, AX
+	VMOVQ        AX, X8
+	VBROADCASTSD X8, Z8
+	MOVQ         $0x3fe62e42fee00000, AX
+	VMOVQ        AX, X9
+	VBROADCASTSD X9, Z9
+	MOVQ         $0x3dea39ef35793c76, AX
+	VMOVQ        AX, X10
+	VBROADCASTSD X10, Z10
+	VXORPD       Z2, Z2, Z2
+	XORQ         AX, AX
+
+exp:
+	VMOVUPD      (BX)(AX*8), Z0
+	VSUBPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (BX)(AX*8)
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, Z4
+	VFMADD213PD  Z8, Z7, Z4
+	VSUBPD       Z8, Z4, Z3
+	VFNMADD231PD Z9, Z3, Z0
+	VFNMADD231PD Z10, Z3, Z0
+	VPSLLQ       $0x34, Z4, Z4
+	VMULPD       Z0, Z0, Z5
+	VBROADCASTSD series<>+104(SB), Z12
+	VBROADCASTSD series<>+96(SB), Z11
+	VBROADCASTSD series<>+88(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+80(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VBROADCASTSD series<>+72(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+64(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VBROADCASTSD series<>+56(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+48(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VBROADCASTSD series<>+40(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+32(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VBROADCASTSD series<>+24(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+16(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VBROADCASTSD series<>+8(SB), Z3
+	VFMADD213PD  Z3, Z5, Z12
+	VBROADCASTSD series<>+0(SB), Z3
+	VFMADD213PD  Z3, Z5, Z11
+	VFMADD213PD  Z11, Z12, Z0
+	VMULPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (CX)(AX*8)
+	VADDPD       Z0, Z2, Z2
+	ADDQ         $0x08, AX
+	CMPQ         AX, DX
+	JLT          exp
+	VSHUFF64X2   $0x4e, Z2, Z2, Z3
+	VADDPD       Z3, Z2, Z2
+	VSHUFF64X2   $0xb1, Z2, Z2, Z3
+	VADDPD       Z3, Z2, Z2
+	VPERMILPD    $0x55, Z2, Z3
+	VADDPD       Z3, Z2, Z2
+	VBROADCASTSD series<>+0(SB), Z3
+	VDIVPD       Z2, Z3, Z2
+	XORQ         AX, AX
+
+scale:
+	VMULPD  (CX)(AX*8), Z2, Z0
+	VMOVUPD Z0, (CX)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, DX
+	JLT     scale
 	VZEROUPPER
 	RET
 

@@ -9,13 +9,14 @@ type routines struct {
 	dots        func(*dotting)
 	keepSupport func(*projection) int
 	findSupport func(*projection)
+	soften      func(*softening)
 	tally       func(*State) float64
 	// These have no portable form: one lane is just a Wide game, which is the
 	// twin that they are tested against.
 	laneTurns, pairSteps func(*laneTurn, int)
 }
 
-var portable = routines{combinePortable, dotsPortable, keepSupportPortable, findSupportPortable, tallyPortable, nil, nil}
+var portable = routines{combinePortable, dotsPortable, keepSupportPortable, findSupportPortable, softenPortable, tallyPortable, nil, nil}
 
 // combinePortable sets dst to base plus the weighted rows in the support.
 func combinePortable(c *combination) {
@@ -104,6 +105,9 @@ func findSupportPortable(p *projection) {
 	}
 	p.shift, p.share = shift, 1/float64(size)
 }
+
+// softenPortable moves the logits along u, and fills out with their softmax.
+func softenPortable(s *softening) { softStep(s.out, s.logits, s.logits, s.u, s.eta) }
 
 // tallyPortable adds a step to the sums, and returns the best response's gain.
 func tallyPortable(s *State) float64 {

@@ -1,10 +1,6 @@
 package kernel
 
-import (
-	"math"
-
-	"github.com/omd/omd/core/game"
-)
+import "math"
 
 // combination is dst = base + Σ weights[j]·(row j of table) over j in support,
 // which is not empty. Each entry is summed in the support's order, so cutting
@@ -50,30 +46,4 @@ func (c *combination) findSupport() {
 		support[0], size = 0, 1
 	}
 	c.support = support[:size]
-}
-
-// Product turns the opponent's strategy into a player's utility vector, reading
-// only the payoffs against the strategy's support.
-type Product struct {
-	routines *routines
-	whole    combination
-	part     combination
-}
-
-// NewProduct returns the product with a player's table.
-func (isa ISA) NewProduct(table *game.Table) *Product {
-	size := isa.padded(table.Own)
-	memory := newArena(2, 2*size)
-	return &Product{routines: &routinesOf[isa], whole: combination{
-		dst: memory.take(size), base: memory.take(size), table: table.Data, stride: table.Stride,
-		support: make([]int32, table.Other),
-	}}
-}
-
-// Multiply writes the utility against the strategy other to dst.
-func (p *Product) Multiply(dst, other []float64) {
-	p.whole.weights = other
-	p.whole.findSupport()
-	p.whole.run(p.routines, 0, len(p.whole.dst), &p.part)
-	copy(dst, p.whole.dst)
 }

@@ -78,6 +78,40 @@ func TestTally(t *testing.T) {
 	})
 }
 
+func TestSoften(t *testing.T) {
+	twins(t, func(r *routines, b *bench, n int) []float64 {
+		r.soften(&softening{out: b.vector(n), logits: b.vector(n), u: b.vector(n), eta: 30 * b.random.Float64()})
+		return nil
+	})
+}
+
+// The twins' tolerance is absolute, and says nothing of small probabilities.
+func TestSoftmaxKeepsTheDigitsOfRareActions(t *testing.T) {
+	const n = 21
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, isa := range available {
+		s, x, logits, zero := isa.NewSoftmax(n), make([]float64, n), make([]float64, n), make([]float64, n)
+		logits[1], logits[2] = -710, -1e250
+		for range 2000 {
+			for i := 3; i < n; i++ {
+				logits[i] = -700 * math.Pow(random.Float64(), 4)
+			}
+			if s.Step(x, nil, logits, zero, 1); x[1] != 0 || x[2] != 0 {
+				t.Fatalf("%v: %v should have underflowed", isa, x[1:3])
+			}
+			for i := 3; i < n; i++ {
+				if want := math.Exp(logits[i]) * x[0]; !(math.Abs(x[i]-want) <= 0x1p-50*want) {
+					t.Fatalf("%v: the logit %v has the probability %v, want %v", isa, logits[i], x[i], want)
+				}
+			}
+		}
+		zero[5] = math.NaN()
+		if s.Step(x, nil, logits, zero, 1); !math.IsNaN(x[0]) {
+			t.Errorf("%v: a NaN was hidden: %v", isa, x)
+		}
+	}
+}
+
 func TestProject(t *testing.T) {
 	outcomes := map[int]int{}
 	twins(t, func(r *routines, b *bench, n int) (results []float64) {

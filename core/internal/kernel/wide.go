@@ -15,7 +15,8 @@ type Seating struct {
 }
 
 // Wide plays optimistic gradient ascent on one matrix game, with its actions
-// spread across vectors.
+// spread across vectors. With Meet in place of Advance, it plays strategies that
+// were chosen elsewhere.
 type Wide struct {
 	routines *routines
 	sides    [2]wideSide
@@ -74,7 +75,6 @@ func (isa ISA) NewWide(s Seating, threads int) *Wide {
 // Advance plays more steps.
 func (w *Wide) Advance(steps int) {
 	r, x, y := w.routines, &w.sides[game.X], &w.sides[game.Y]
-	short := w.threads == 1 && max(len(x.Played), len(y.Played)) <= streamLength
 	for range steps {
 		if x.play.project(r) {
 			w.findSupport(y)
@@ -82,19 +82,32 @@ func (w *Wide) Advance(steps int) {
 		if y.play.project(r) {
 			w.findSupport(x)
 		}
-		if short {
-			r.combine(w.order[0])
-			r.combine(w.order[1])
-		} else {
-			w.multiply()
-		}
+		w.multiply()
 		w.turnAround()
 		x.update.project(r)
 		y.update.project(r)
-		gapX, gapY := r.tally(&x.State), r.tally(&y.State)
-		if gapX < w.leastGap && gapY < w.leastGap {
-			w.leastGap = max(gapX, gapY)
+		w.tally()
+	}
+}
+
+// Meet plays one step with the strategies that the caller wrote to Played.
+func (w *Wide) Meet() {
+	for p := range w.sides {
+		// Most other learners play every action, step after step.
+		side := &w.sides[p]
+		if u := &side.utility; len(u.support) < len(u.weights) || slices.Contains(u.weights, 0) {
+			w.findSupport(side)
 		}
+	}
+	w.multiply()
+	w.turnAround()
+	w.tally()
+}
+
+func (w *Wide) tally() {
+	gapX, gapY := w.routines.tally(&w.sides[game.X].State), w.routines.tally(&w.sides[game.Y].State)
+	if gapX < w.leastGap && gapY < w.leastGap {
+		w.leastGap = max(gapX, gapY)
 	}
 }
 
@@ -119,6 +132,11 @@ func (w *Wide) findSupport(s *wideSide) {
 // multiply computes both utilities, on several threads if they are worth it.
 func (w *Wide) multiply() {
 	x, y := w.order[0], w.order[1]
+	if max(len(x.dst), len(y.dst)) <= streamLength {
+		w.routines.combine(x)
+		w.routines.combine(y)
+		return
+	}
 	if w.threads == 1 || len(x.dst)*len(x.support)+len(y.dst)*len(y.support) < crewCells {
 		w.multiplyShare(0, 1)
 		return

@@ -20,7 +20,7 @@ func main() {
 
 	ctx := build.NewContext()
 	ctx.ConstraintExpr("!purego")
-	reciprocals := emitReciprocals(ctx)
+	reciprocals, series := emitReciprocals(ctx), emitSeries(ctx)
 	avx2 := asm{ctx, "AVX2", 4}
 	avx2.pairSteps(reciprocals)
 	for _, a := range []asm{avx2, {ctx, "AVX512", 8}} {
@@ -28,6 +28,7 @@ func main() {
 		a.dot()
 		a.keepSupport()
 		a.findSupport()
+		a.soften(series)
 		a.tally()
 		a.laneSteps(reciprocals)
 	}

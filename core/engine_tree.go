@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -17,9 +16,9 @@ import (
 // pay for waking a goroutine.
 const parallelSequences = 1 << 15
 
-// learnerEngine plays any Learner on any game.
-type learnerEngine struct {
-	sides    [2]learnerSide
+// treeEngine plays any Learner on a tree.
+type treeEngine struct {
+	sides    [2]treeSide
 	leastGap float64
 	// The two halves of a step, by player.
 	propose, observe [2]func()
@@ -28,36 +27,33 @@ type learnerEngine struct {
 	second   sync.WaitGroup
 }
 
-type learnerSide struct {
+type treeSide struct {
 	kernel.State
+	contestant
 	space   *game.Space
-	learner Learner
-	utility func(dst, other []float64)
+	payoffs *sparse.Matrix
 	scratch []float64 // nil unless the gap is tracked
 	gap     float64
 }
 
-func newLearnerEngine(s Setup, c Config) (*learnerEngine, error) {
+func newTreeEngine(s *Setup, threads int, trackGap bool) (_ *treeEngine, err error) {
 	n, m := s.Game.Dims()
-	e := &learnerEngine{leastGap: math.Inf(1)}
-	e.parallel = s.Algorithm.IsOGD() && n+m >= parallelSequences && c.Threads != 1 && runtime.GOMAXPROCS(0) > 1
+	e := &treeEngine{leastGap: math.Inf(1), parallel: s.Algorithm.IsOGD() && n+m >= parallelSequences && threads > 1}
 	for p, seat := range s.Seats {
 		side, other, dim := &e.sides[p], &e.sides[seat.Player.Other()], seat.Set.Dim
-		*side = learnerSide{
+		*side = treeSide{
 			State: kernel.State{Played: slices.Clone(seat.Start), Utility: make([]float64, dim), Sums: make([]float64, 2*dim+1)},
-			space: seat.Set.Space, utility: newUtility(s.Game, seat),
+			space: seat.Set.Space, payoffs: sparse.New(s.Game, seat.Player),
 		}
-		if c.TrackLeastGap {
+		if trackGap {
 			side.scratch = make([]float64, dim)
 		}
-		var err error
-		if side.learner, err = s.Algorithm.NewLearner(seat); err != nil {
+		side.payoffs.Multiply(side.Utility, s.Seats[seat.Player.Other()].Start)
+		if side.contestant, err = newContestant(s.Algorithm, seat, side.Utility); err != nil {
 			return nil, err
 		}
-		side.utility(side.Utility, s.Seats[seat.Player.Other()].Start)
-		side.learner.Prime(side.Utility)
 		e.propose[p] = func() { side.learner.Propose(side.Played) }
-		e.observe[p] = func() { side.observe(other.Played) }
+		e.observe[p] = func() { side.meet(other.Played) }
 	}
 	if e.parallel {
 		e.propose[game.Y], e.observe[game.Y] = e.signalling(e.propose[game.Y]), e.signalling(e.observe[game.Y])
@@ -65,23 +61,15 @@ func newLearnerEngine(s Setup, c Config) (*learnerEngine, error) {
 	return e, nil
 }
 
-// newUtility returns a fast form of Game.Utility for a seat.
-func newUtility(g *game.Game, seat Seat) func(dst, other []float64) {
-	if !g.IsTree() {
-		return seat.Set.isa.NewProduct(g.Table(seat.Player)).Multiply
-	}
-	return sparse.New(g, seat.Player).Multiply
-}
-
 // signalling wraps Y's work once, where WaitGroup.Go would allocate at each step.
-func (e *learnerEngine) signalling(work func()) func() {
+func (e *treeEngine) signalling(work func()) func() {
 	return func() {
 		defer e.second.Done()
 		work()
 	}
 }
 
-func (e *learnerEngine) both(work *[2]func()) {
+func (e *treeEngine) both(work *[2]func()) {
 	if !e.parallel {
 		work[game.X]()
 		work[game.Y]()
@@ -93,7 +81,7 @@ func (e *learnerEngine) both(work *[2]func()) {
 	e.second.Wait()
 }
 
-func (e *learnerEngine) Advance(steps int) {
+func (e *treeEngine) Advance(steps int) {
 	for range steps {
 		e.both(&e.propose)
 		e.both(&e.observe)
@@ -101,9 +89,9 @@ func (e *learnerEngine) Advance(steps int) {
 	}
 }
 
-func (s *learnerSide) observe(other []float64) {
-	s.utility(s.Utility, other)
-	s.learner.Observe(s.Utility)
+func (s *treeSide) meet(other []float64) {
+	s.payoffs.Multiply(s.Utility, other)
+	s.observe(s.Utility)
 	dim, earned := len(s.Played), floats.Dot(s.Played, s.Utility)
 	floats.Add(s.Sums[:dim], s.Played)
 	floats.Add(s.Sums[dim:2*dim], s.Utility)
@@ -113,12 +101,10 @@ func (s *learnerSide) observe(other []float64) {
 	}
 }
 
-func (e *learnerEngine) State(p game.Player) *kernel.State {
+func (e *treeEngine) State(p game.Player) *kernel.State {
 	s := &e.sides[p]
-	if m, ok := s.learner.(MirrorLearner); ok {
-		s.Secondary = m.Secondary()
-	}
+	s.Secondary = s.secondary()
 	return &s.State
 }
 
-func (e *learnerEngine) LeastGap(int) float64 { return e.leastGap }
+func (e *treeEngine) LeastGap(int) float64 { return e.leastGap }

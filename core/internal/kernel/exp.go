@@ -1,4 +1,4 @@
-package learners
+package kernel
 
 import "math"
 
@@ -24,8 +24,8 @@ var powersOfTwo = func() (table [1 << tableBits]uint64) {
 	return table
 }()
 
-// exp returns e^x for x ≤ 0, to about a unit in the last place.
-func exp(x float64) float64 {
+// Exp returns e^x for x ≤ 0, to about a unit in the last place.
+func Exp(x float64) float64 {
 	if x < underflow {
 		return 0
 	}
