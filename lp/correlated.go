@@ -110,11 +110,12 @@ func Solve(ctx context.Context, g *game.Game, problem Problem, opts Options) (*S
 	if err != nil {
 		return nil, err
 	}
+	f.tighten()
 	var s *Solution
 	if !exactly {
 		s, err = f.enclose(ctx, lib)
 	}
-	if exactly || inconclusive(err) && !opts.Quick && len(f.of[game.X]) <= maxExactCells {
+	if exactly || (inconclusive(err) || err == nil && s.isLoose()) && !opts.Quick && len(f.of[game.X]) <= maxExactCells {
 		var o Optimum
 		var proof linear.Proof
 		if o, proof, err = opts.solveExactly(ctx, lib, f.program); err == nil {

@@ -37,7 +37,7 @@ func (f *formulation) enclose(ctx context.Context, lib *glpk.Library) (*Solution
 	joint := roundStrategy(game.Simplex(len(values)), values)
 	gap := f.gap(joint)
 	if f.Goal == Strongest {
-		return f.solution(between(gap.Neg(gap), upper), joint), nil
+		return f.solution(enclosed(gap.Neg(gap), upper, f.den, f.regret[game.X].cells, f.regret[game.Y].cells), joint), nil
 	}
 	// Rounding breaks the constraints that are tight; the vertex itself may not.
 	if gap.Cmp(f.Epsilon.Rat()) > 0 {
@@ -50,7 +50,7 @@ func (f *formulation) enclose(ctx context.Context, lib *glpk.Library) (*Solution
 		}
 		joint = vertex
 	}
-	return f.solution(between(f.worth(joint), upper), joint), nil
+	return f.solution(enclosed(f.worth(joint), upper, f.costs.Den, f.costs.Num), joint), nil
 }
 
 func (f *formulation) unprovenAt(joint linear.Vector, upper, gap *big.Rat) Optimum {
@@ -98,6 +98,7 @@ func (f *formulation) confirmInfeasible(ctx context.Context, lib *glpk.Library) 
 	if err != nil {
 		return err
 	}
+	strongest.tighten()
 	s, err := strongest.enclose(ctx, lib)
 	switch {
 	case err != nil:

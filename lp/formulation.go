@@ -20,6 +20,9 @@ type formulation struct {
 	costs linear.Vector
 	// strength is the column to maximize for Strongest.
 	strength int
+	regret   [2]regrets
+	// expected is the column of each player's expected regret, or 0 for none.
+	expected [2]int
 }
 
 func formulate(ctx context.Context, g *game.Game, problem Problem) (*formulation, error) {
@@ -43,7 +46,7 @@ func (t *payoffs) formulate(ctx context.Context, problem Problem) (*formulation,
 		f.strength = f.program.AddColumn(linear.Column{Name: linear.Name{Word: "strength"}, Cost: one, Free: true, Size: f.strengthBound()})
 	}
 	for _, p := range game.Players {
-		switch {
+		switch f.regret[p] = t.regrets(p); {
 		case f.Concept == CE:
 			f.addSwaps(p, large)
 		case large && !f.hasFewActions(p):
@@ -203,29 +206,28 @@ func (f *formulation) addSwaps(p game.Player, lazy bool) {
 	}
 }
 
-// addDeviationsByMarginal names p's payoff and the opponent's marginal as
-// variables, which takes O(nm) coefficients in place of O(nm(n + m)).
+// addDeviationsByMarginal names p's expected regret and the opponent's marginal
+// as variables, which takes O(nm) coefficients in place of O(nm(n + m)).
 func (f *formulation) addDeviationsByMarginal(p game.Player) {
-	program, q := f.program, p.Other()
-	payoffRow := program.AddRow(linear.Row{Name: named("earn", p, 0, 0), Equal: true, Unit: f.den})
-	for k := range f.of[p] {
-		program.Cols[k].Set(payoffRow, &f.of[p][k])
+	program, q, regret := f.program, p.Other(), f.regret[p].cells
+	regretRow := program.AddRow(linear.Row{Name: named("miss", p, 0, 0), Equal: true, Unit: f.den})
+	for k := range regret {
+		program.Cols[k].Set(regretRow, &regret[k])
 	}
-	payoff := linear.Column{Name: named("payoff", p, 0, 0), Free: true, Size: f.safely(f.reach(p))}
-	minusDen := negated(f.den)
-	payoff.Set(payoffRow, minusDen)
+	expected := linear.Column{Name: named("regret", p, 0, 0), Free: true, Size: f.safely(leastOf(regret))}
+	expected.Set(regretRow, f.den)
 	firstGain := len(program.Rows)
 	for to := range f.dim(p) {
-		payoff.Set(f.addGainRow(named("deviate", p, to+1, 0), to > 0), minusDen)
+		expected.Set(f.addGainRow(named("deviate", p, to+1, 0), to > 0), f.den)
 	}
-	program.AddColumn(payoff)
+	f.expected[p] = program.AddColumn(expected)
 	for other := range f.dim(q) {
 		row := program.AddRow(linear.Row{Name: named("marginal", q, other+1, 0), Equal: true, Unit: one})
 		marginal := linear.Column{Name: strategyName(q, other), Size: 1, Entries: make([]linear.Entry, 0, f.dim(p)+1)}
 		marginal.Set(row, minusOne)
 		for own := range f.dim(p) {
 			program.Cols[f.index(p, own, other)].Set(row, one)
-			marginal.Set(firstGain+own, f.at(p, own, other))
+			marginal.Set(firstGain+own, &regret[f.index(p, own, other)])
 		}
 		program.AddColumn(marginal)
 	}

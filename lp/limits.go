@@ -56,6 +56,9 @@ func quickPivots(p *linear.Program) int {
 // exactValueCells is the most cells of a game whose value is exact by default.
 const exactValueCells = 2_500
 
+// exactValueSequences is the same for a tree, whose bases are sparse.
+const exactValueSequences = 2_500
+
 const coefficientsUnit = "coefficients (cells times actions)"
 
 func coefficients(n, m float64) float64 { return n * m * (n + m) }
@@ -101,6 +104,7 @@ func (o Options) admitValue(g *game.Game) (lib *glpk.Library, exactly bool, err 
 	l := largeValueLimit
 	if g.IsTree() {
 		l.quickGLPK = quickLeaves
+		o.Exact = o.Exact || !o.Quick && cells <= quickLeaves && n+m <= exactValueSequences
 	}
 	lib, err = o.admit(cells, l, unit)
 	return lib, o.Exact, err

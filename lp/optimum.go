@@ -20,9 +20,9 @@ type Optimum struct {
 	Exact *big.Rat
 	// The true value always lies from Lower to Upper.
 	Lower, Upper float64
-	// Proven is false if the solution could not be shown to be feasible. Value is
-	// then the solver's word, the solution breaks a constraint by Residual, and
-	// one end of the interval is loose or infinite.
+	// Proven says that the interval fixes Value to six digits, or to a millionth
+	// of the game's smaller numbers. If the solution breaks a constraint, by
+	// Residual, then it is false and one end of the interval is loose or infinite.
 	Proven   bool
 	Residual float64
 
@@ -44,12 +44,37 @@ type Certificate struct {
 	Dual   map[string]*big.Rat `json:"dual"`
 }
 
-// between returns the optimum that is known to lie in an interval.
+// between returns the optimum that is known to lie in an interval, whose lower
+// end the solution attains.
 func between(lower, upper *big.Rat) Optimum {
-	middle := new(big.Rat).Add(lower, upper)
-	middle.Mul(middle, big.NewRat(1, 2))
-	return Optimum{Value: toFloat(middle), Lower: toward(lower, -1), Upper: toward(upper, 1), Proven: true, Solver: GLPK}
+	return Optimum{Value: toFloat(lower), Lower: toward(lower, -1), Upper: toward(upper, 1), Proven: true, Solver: GLPK}
 }
+
+// enclosed is between for an interval that may be too wide to be an answer, as
+// it is when a few huge numbers hide the rest from GLPK. An optimum near zero is
+// measured against the smaller of the numbers that it was made from.
+func enclosed(lower, upper *big.Rat, den *big.Int, numbers ...[]big.Int) Optimum {
+	o := between(lower, upper)
+	resolved := 1e6 * (o.Upper - o.Lower)
+	if resolved <= math.Abs(o.Value) {
+		return o
+	}
+	var nonzero, hidden int
+	for _, list := range numbers {
+		for k := range list {
+			if size := math.Abs(linear.Quotient(&list[k], den)); size > 0 {
+				if nonzero++; size < resolved {
+					hidden++
+				}
+			}
+		}
+	}
+	o.Proven = hidden*hidden <= nonzero // a few are tiny by chance
+	return o
+}
+
+// isLoose reports whether the solution is feasible, but perhaps far from optimal.
+func (o *Optimum) isLoose() bool { return !o.Proven && o.Residual == 0 }
 
 // unproven returns the optimum of which only the upper bound is proven.
 func unproven(value, upper, residual *big.Rat) Optimum {

@@ -36,10 +36,11 @@ func Value(ctx context.Context, g *game.Game, opts Options) (*Saddle, error) {
 	}
 	if !exactly {
 		s, err := v.enclose(ctx, lib)
-		switch {
+		switch canBeExact := !opts.Quick && tooLargeForExactValue(g) == nil; {
+		case canBeExact && (inconclusive(err) || err == nil && s.isLoose()):
 		case !inconclusive(err):
 			return s, err
-		case opts.Quick || tooLargeForExactValue(g) != nil:
+		default:
 			return nil, fmt.Errorf("%w for exact arithmetic, and %w", ErrTooLarge, err)
 		}
 	}
@@ -112,7 +113,7 @@ func (v *maximin) enclose(ctx context.Context, lib *glpk.Library) (*Saddle, erro
 	best := func(p game.Player) *big.Rat {
 		return linear.Fraction(bestValue(v.spaces[p], v.utility(p, pair[p.Other()].Num)), pair[p.Other()].Den, v.den)
 	}
-	o := between(new(big.Rat).Neg(best(game.Y)), best(game.X))
+	o := enclosed(new(big.Rat).Neg(best(game.Y)), best(game.X), v.den, v.of[game.X])
 	return &Saddle{o, v.sum, pair[game.X].Rats(), pair[game.Y].Rats()}, nil
 }
 

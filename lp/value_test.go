@@ -36,11 +36,8 @@ func TestKuhnPoker(t *testing.T) {
 func TestLargeValuesAreEnclosed(t *testing.T) {
 	glpktest.Need(t)
 	for _, spec := range []string{"random-zero-sum:rows=55,cols=60", "leduc"} {
-		if spec == "leduc" && testing.Short() {
-			continue
-		}
 		g := open(t, spec)
-		s := must(lp.Value(t.Context(), g, lp.Options{}))
+		s := must(lp.Value(t.Context(), g, lp.Options{Quick: true}))
 		if s.Exact != nil {
 			t.Fatal(spec, "is too small to test intervals")
 		}

@@ -62,7 +62,10 @@ func (o optimumAnswer) addValue(t *table, name string) {
 		t.row("proof", "it lies "+interval)
 	case o.Exact == nil:
 		t.row(name, formatFloat(o.Value)+" (unproven)")
-		t.row("proof", fmt.Sprintf("only that it lies %s; the solution breaks a constraint by %.3g (try --exact)", interval, o.Residual))
+		if o.Residual > 0 {
+			interval += fmt.Sprintf("; the solution breaks a constraint by %.3g (try --exact)", o.Residual)
+		}
+		t.row("proof", "only that it lies "+interval)
 	default:
 		switch text := o.Exact.RatString(); {
 		case len(text) > maxFraction:
