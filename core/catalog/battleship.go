@@ -77,7 +77,7 @@ func (b *battle) Next(action int) game.State {
 	cell := b.fresh[p][action]
 	switch {
 	case cell == b.ships[p.Other()]:
-		return paying(p, b.Value, -b.Loss*b.Value)
+		return paying(p, b.Value, -affine(b.Loss, b.Value, 0))
 	case (b.fired+1)/2 == b.Shots && p == game.Y:
 		return leaf{}
 	}

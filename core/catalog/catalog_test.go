@@ -202,3 +202,23 @@ func TestFamilies(t *testing.T) {
 		}
 	}
 }
+
+func TestDecimalParametersGiveDecimalPayoffs(t *testing.T) {
+	for _, text := range []string{"sheriff:value=0.1,penalty=0.7", "battleship:value=0.1,loss=3"} {
+		g, err := catalog.Open(t.Context(), text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cells, err := g.ExactCells(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range cells {
+			for _, payoff := range c.Payoff {
+				if !payoff.Denom().IsInt64() || 10%payoff.Denom().Int64() != 0 {
+					t.Fatalf("%s pays %v, which is not in tenths", text, payoff)
+				}
+			}
+		}
+	}
+}

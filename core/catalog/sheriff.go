@@ -91,9 +91,10 @@ func (b *bargain) Next(action int) game.State {
 	case b.round+1 < b.Rounds:
 		return &bargain{b.customs, b.load, b.talk + " " + replies[action], b.items, b.round + 1, noOffer}
 	case replies[action] == "pass":
-		return leaf{b.Value*items - bribe, bribe}
+		return leaf{affine(b.Value, items, -bribe), bribe}
 	case b.items == 0:
 		return leaf{b.Compensation, -b.Compensation}
 	}
-	return leaf{-b.Penalty * items, b.Penalty * items}
+	fine := affine(b.Penalty, items, 0)
+	return leaf{-fine, fine}
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -52,6 +53,18 @@ func (l leaf) Node() game.Node {
 }
 
 func (leaf) Next(int) game.State { return nil }
+
+// affine returns a·b + c, rounded once from the parameters' decimals, so that
+// three items worth 0.1 are worth exactly 0.3 to the exact solvers.
+func affine(a, b, c float64) float64 {
+	rounded := a*b + c
+	if a == math.Trunc(a) && b == math.Trunc(b) || math.IsNaN(rounded) || math.IsInf(rounded, 0) {
+		return rounded
+	}
+	r := game.Float(a).Rat()
+	rounded, _ = r.Mul(r, game.Float(b).Rat()).Add(r, game.Float(c).Rat()).Float64()
+	return rounded
+}
 
 // paying returns the leaf at which p gets own and the opponent gets other.
 func paying(p game.Player, own, other float64) (l leaf) {
