@@ -64,7 +64,7 @@ func (b *Batch) reset(jobs []Job, first int) error {
 	for i, job := range jobs {
 		m := &b.members[i]
 		var err error
-		if m.setup, err = newSetup(job.Game, job.Config, kernel.MaxLaneActions); err == nil && !m.setup.path.lanes {
+		if m.setup, err = newSetup(context.Background(), job.Game, job.Config, kernel.MaxLaneActions); err == nil && !m.setup.path.lanes {
 			m.driver, err = driveAlone(&m.setup, job.Config)
 			b.drivers = append(b.drivers, m.driver)
 		}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -41,10 +42,12 @@ type Setup struct {
 }
 
 // NewSetup resolves a Config as a Run of the game would.
-func NewSetup(g *game.Game, c Config) (Setup, error) { return newSetup(g, c, singleLanes) }
+func NewSetup(g *game.Game, c Config) (Setup, error) {
+	return newSetup(context.Background(), g, c, singleLanes)
+}
 
 // newSetup picks the lanes path for games of up to laneActions actions.
-func newSetup(g *game.Game, c Config, laneActions int) (Setup, error) {
+func newSetup(ctx context.Context, g *game.Game, c Config, laneActions int) (Setup, error) {
 	if c.Algorithm.Name == "" {
 		c.Algorithm.Name = "custom"
 		if c.Algorithm.IsOGD() {
@@ -56,7 +59,9 @@ func newSetup(g *game.Game, c Config, laneActions int) (Setup, error) {
 		return Setup{}, err
 	}
 	if c.Eta == 0 {
-		c.Eta = defaultEta(g, path.isa)
+		if c.Eta, err = defaultEta(ctx, g, path.isa); err != nil {
+			return Setup{}, err
+		}
 	}
 	s := Setup{Game: g, Algorithm: c.Algorithm, Kernel: path.name, path: path}
 	for p, eta := range [2]float64{c.Eta, cmp.Or(c.EtaY, c.Eta)} {

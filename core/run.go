@@ -9,7 +9,7 @@ import (
 // Play runs the game for the given number of steps. If the context ends or an
 // observer fails, it returns the error beside the result of the steps played.
 func Play(ctx context.Context, g *game.Game, c Config, steps int64, observers ...Observer) (Result, error) {
-	run, err := NewRun(g, c)
+	run, err := NewRunContext(ctx, g, c)
 	if err != nil {
 		return Result{}, err
 	}
@@ -25,8 +25,12 @@ type Run struct {
 }
 
 // NewRun returns a run at step 0.
-func NewRun(g *game.Game, c Config) (*Run, error) {
-	setup, err := NewSetup(g, c)
+func NewRun(g *game.Game, c Config) (*Run, error) { return NewRunContext(context.Background(), g, c) }
+
+// NewRunContext is NewRun, but stops if the context ends while it finds the
+// default step size, which takes seconds on the largest games.
+func NewRunContext(ctx context.Context, g *game.Game, c Config) (*Run, error) {
+	setup, err := newSetup(ctx, g, c, singleLanes)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package core_test
 
 import (
+	"context"
+	"errors"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -45,5 +47,13 @@ func TestDefaultEtaMatchesTheSVD(t *testing.T) {
 			t.Fatal(err)
 		}
 		requireEtaOfSVD(t, g)
+	}
+}
+
+func TestTheSearchForAStepSizeCanBeInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := core.NewRunContext(ctx, openGame(t, "random:rows=200,cols=200"), core.Config{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -33,7 +33,7 @@ func Run(ctx context.Context, g *game.Game, c core.Config, steps int64, options 
 		}
 	}
 	options.Mutation = ""
-	run, err := core.NewRun(g, c)
+	run, err := core.NewRunContext(ctx, g, c)
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 	if err != nil {
 		return err
 	}
-	run, err := core.NewRun(g, config)
+	run, err := core.NewRunContext(ctx, g, config)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package lanczos
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -17,8 +18,8 @@ type Operator func(dst, v []float64, scale float64)
 const maxSteps = 400
 
 // Top estimates the largest eigenvalue of scale·M from below. It converges
-// without reorthogonalizing.
-func Top(multiply Operator, dim int, scale float64) float64 {
+// without reorthogonalizing. If the context ends, it returns what it has so far.
+func Top(ctx context.Context, multiply Operator, dim int, scale float64) float64 {
 	memory := make([]float64, 3*dim)
 	last, v, next := memory[:dim], memory[dim:2*dim], memory[2*dim:]
 	// A fixed start with no pattern for a game's structure to be orthogonal to.
@@ -38,7 +39,7 @@ func Top(multiply Operator, dim int, scale float64) float64 {
 		}
 		beta, size = math.Sqrt(floats.Dot(next, next)), max(size, alpha)
 		diagonal, beside = append(diagonal, alpha), append(beside, beta)
-		if exhausted := beta <= 1e-10*size || k == maxSteps; exhausted || k == check {
+		if exhausted := beta <= 1e-10*size || k == maxSteps || ctx.Err() != nil; exhausted || k == check {
 			before := top
 			if top = topOfTridiagonal(diagonal, beside); exhausted || top-before <= 1e-13*top {
 				return top
