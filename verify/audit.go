@@ -29,7 +29,9 @@ func newAuditor(p *player, exactInput bool) *auditor {
 func (a *auditor) audit(r *row, x, centre, next, before, u []float64) {
 	r[colInfeasible] = max(a.Set.Infeasibility(x), a.Set.Infeasibility(next))
 	if a.smooth() || a.exactInput && min(slices.Min(x), slices.Min(centre), slices.Min(next)) > underflow {
-		a.Regularizer.Mirror(a.mirror, centre)
+		if a.Regularizer.Mirror(a.mirror, centre); !a.smooth() {
+			a.largestLogit = max(a.largestLogit, a.norm.Dual(a.mirror))
+		}
 		r[colPlayedResidual], r[colSecondaryResidual] = a.optimality(x, before), a.optimality(next, u)
 		return
 	}

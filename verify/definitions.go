@@ -24,13 +24,14 @@ var update = Claim{
 		if x.hi[colProxResidual] != 0 {
 			s.Scale(Const(min(stride, x.player.radius)))
 			s.Part("distance from the prox step")
-			s.Assert(x.residual(colProxResidual, x.err.prox), zero)
+			s.assertRounding(x.residual(colProxResidual, x.err.prox), x.err.usual.prox)
 		}
 		s.Scale(Const(stride * x.player.radius))
+		usual := x.err.usual.optimality + stepRoundings*ulp*x.player.diameter*x.player.largestLogit
 		s.Part("optimality of xᵗ")
-		s.Assert(x.residual(colPlayedResidual, x.err.optimality), zero)
+		s.assertRounding(x.residual(colPlayedResidual, x.err.optimality), usual)
 		s.Part("optimality of x̂ᵗ")
-		s.Assert(x.residual(colSecondaryResidual, x.err.optimality), zero)
+		s.assertRounding(x.residual(colSecondaryResidual, x.err.optimality), usual)
 	},
 }
 

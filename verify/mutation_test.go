@@ -10,6 +10,7 @@ import (
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
+	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/internal/doctable"
 	"github.com/omd/omd/verify"
 )
@@ -83,4 +84,25 @@ func TestClaimsTable(t *testing.T) {
 		table += fmt.Sprintf("| `%s` | %v | %s | %s | %s |\n", c.ID, c.Needs, c.Hypotheses, strings.ReplaceAll(c.Statement, "*", `\*`), strings.Join(constants, ", "))
 	}
 	checkTable(t, "claims", table)
+}
+
+// On a large tree, the worst case of rounding is above what these bugs change.
+func TestASlightBugDoesNotHold(t *testing.T) {
+	for _, test := range []struct {
+		spec, mutation string
+		algorithm      core.Algorithm
+		steps          int64
+	}{
+		{"liars-dice", "alternating", learners.OMWU(), 3},
+		{"liars-dice", "stale-utility", learners.OMWU(), 3},
+		{"goofspiel", "one-projection", learners.Weighted(), 200},
+	} {
+		for _, mutation := range []string{"", test.mutation} {
+			options := verify.Options{Claims: must(verify.Select("update")), Mutation: mutation}
+			v := must(verify.Run(t.Context(), open(t, test.spec), core.Config{Algorithm: test.algorithm}, test.steps, options)).Claims[0]
+			if (v.Status == verify.Holds) != (mutation == "") {
+				t.Errorf("%s with the bug %q: %v", test.spec, mutation, v)
+			}
+		}
+	}
 }

@@ -20,6 +20,7 @@ type player struct {
 	startOffset                  float64  // ‖x⁰ − x̂⁰‖
 	hasSecondary, rebuilt        bool
 	utilities                    utilityBounds
+	largestLogit                 float64 // of entropy's mirror, in the steps audited
 
 	// These cost a pass over the game or more, so they wait for a claim to ask.
 	operatorNorm, largestGap lazy

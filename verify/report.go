@@ -10,6 +10,10 @@ const (
 	roundingDominates = "rounding error dominates"
 )
 
+// UnusualResidual is the Reason of an update that is inconclusive because it is
+// off by more than rounding usually gives, but less than it can.
+const UnusualResidual = "rounding could explain this, but is usually far smaller"
+
 // Verdicts judges the steps observed so far, in the order of the claims. More
 // steps may follow.
 func (v *Verifier) Verdicts() Verdicts {
@@ -55,7 +59,7 @@ func (v *Verifier) verdict(t *tally) Verdict {
 	case t.violation.step > 0:
 		verdict.Status, shown = Violated, t.violation
 	case t.blind.step > 0:
-		verdict.Status, verdict.Reason, shown = Inconclusive, roundingDominates, t.blind
+		verdict.Status, verdict.Reason, shown = Inconclusive, t.blindness, t.blind
 	case !t.exercised:
 		verdict.Status = Vacuous
 		v.explain(t, &verdict)

@@ -37,8 +37,12 @@ type errorBounds struct {
 	regret, regretGrowth float64
 	relative             float64 // of a sum of terms that are not negative
 
-	infeasible, optimality, prox float64 // of the residuals of OMD's definition
+	// Of the residuals of OMD's definition: at worst, and as rounding usually goes.
+	residualErrors
+	usual residualErrors
 }
+
+type residualErrors struct{ infeasible, optimality, prox float64 }
 
 // stepErrors holds the errors of the learner's own arithmetic in one step.
 type stepErrors struct {
@@ -48,6 +52,8 @@ type stepErrors struct {
 	mirror float64 // bounds the dual norm of a mirror
 	mass   float64 // the largest ℓ₁ norm of a strategy
 	ones   float64 // the dual norm of (1, …, 1)
+	// usual is the share of primal that is left if errors add up at random.
+	usual float64
 }
 
 func (p *player) stepErrors(precision float64) (e stepErrors) {
@@ -65,7 +71,7 @@ func (p *player) stepErrors(precision float64) (e stepErrors) {
 		e.mirror = p.norm.Dual(scratch) + e.mass*e.mass
 		e.primal = unit * (terms + 4) * p.radius * (1 + push)
 		e.dual = unit * ((terms+e.mass+logRange)*e.mirror + (terms+e.mass)*push)
-		e.growth = unit * 2 * push * e.mass
+		e.growth, e.usual = unit*2*push*e.mass, 1/math.Sqrt(terms+4)
 		return e
 	}
 	// The error of a projection's sums reaches every coordinate. Uneven weights
@@ -77,7 +83,7 @@ func (p *player) stepErrors(precision float64) (e stepErrors) {
 		spread = math.Sqrt(slices.Max(w) / slices.Min(w))
 	}
 	e.primal = unit * terms * math.Sqrt(float64(p.Set.Dim)) * spread * (e.mirror + push)
-	e.dual = p.smoothness * e.primal
+	e.dual, e.usual = p.smoothness*e.primal, 1/math.Sqrt(terms*float64(p.Set.Dim))
 	return e
 }
 
@@ -115,10 +121,15 @@ func (v *Verifier) inputErrors(p *player, t int64) (played, secondary, utility f
 			utility += v.operatorNorm(p).hi * opposite
 		}
 	}
-	if p.rebuilt {
-		secondary = max(played, secondary) + float64(t)*(2*v.stepErrors[v.seatOf(p)].primal+p.Eta*utility)
-	}
 	return played, secondary, utility
+}
+
+// drift returns the error of x̂ at step t, which grows if it is rebuilt.
+func (p *player) drift(t int64, primal, played, secondary, utility float64) float64 {
+	if !p.rebuilt {
+		return secondary
+	}
+	return max(played, secondary) + float64(t)*(2*primal+p.Eta*utility)
 }
 
 func (v *Verifier) seatOf(p *player) int { return min(int(p.Player), len(v.players)-1) }
@@ -126,7 +137,7 @@ func (v *Verifier) seatOf(p *player) int { return min(int(p.Player), len(v.playe
 func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
 	p, own := &v.players[seat], &v.stepErrors[seat]
 	played, secondary, utility := v.inputErrors(p, t)
-	given, size := max(played, secondary), p.utilities.absolute
+	given, size := max(played, p.drift(t, own.primal, played, secondary, utility)), p.utilities.absolute
 	step := own.primal + p.Eta*utility
 
 	e.utility = utility
@@ -142,19 +153,35 @@ func (v *Verifier) errorsAt(seat int, t int64) (e errorBounds) {
 	e.regret = e.gap + 2*p.diameter*own.dual/p.Eta + summing*p.radius*size
 	e.regretGrowth = p.diameter * own.growth / p.Eta
 
+	e.residualErrors = p.residualErrors(own, t, played, secondary, utility)
+	if e.usual = e.residualErrors; v.precision() == ulp {
+		usual := *own
+		usual.primal, usual.dual = own.usual*own.primal, own.usual*own.dual
+		if !p.smooth() {
+			usual.dual = stepRoundings * ulp * (own.mirror + p.Eta*size)
+		}
+		e.usual = p.residualErrors(&usual, t, played, secondary, utility)
+	}
+	return e
+}
+
+func (p *player) residualErrors(own *stepErrors, t int64, played, secondary, utility float64) (e residualErrors) {
+	secondary = p.drift(t, own.primal, played, secondary, utility)
+	given, push := max(played, secondary), p.Eta*p.utilities.absolute
 	e.infeasible = own.ones * (own.primal + given)
 	e.optimality = p.diameter * (p.Eta*utility + 2*own.dual)
 	if p.smooth() {
-		e.optimality += 2*p.diameter*p.smoothness*given + (p.Eta*size+2*own.mirror)*(own.primal+given)
-	} else {
-		// A step multiplies a small probability, and its error, by up to gain.
-		gain := 2 * own.mass * math.Exp(2*p.Eta*size*own.mass)
-		carried := gain * secondary
-		if p.rebuilt {
-			carried = secondary // its error is one of logits, which a step does not magnify
-		}
-		e.prox = 2*step + given + carried + gain*float64(p.Set.Dim)*underflow
+		e.optimality += 2*p.diameter*p.smoothness*given + (push+2*own.mirror)*(own.primal+given)
+		return e
 	}
+	// A step multiplies a small probability, and its error, by up to gain. On a tree
+	// the weight M² outweighs both the depth and the number of terms in a value.
+	gain := min(2*own.mass*math.Exp(2*push), 1/underflow)
+	carried := gain * secondary
+	if p.rebuilt {
+		carried = secondary // its error is one of logits, which a step does not magnify
+	}
+	e.prox = 2*(own.primal+p.Eta*utility) + given + carried + gain*float64(p.Set.Dim)*underflow
 	return e
 }
 

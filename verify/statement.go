@@ -19,6 +19,7 @@ type statement struct {
 	doubtful bool    // rounding hides whether the hypotheses are met
 	scale    float64 // see Step.Scale
 	part     string
+	unusual  bool // see Step.assertRounding
 	open     bool // a span needs a closer look, or a trial is refuted
 
 	explaining bool // collect unmet hypotheses, and judge nothing
@@ -79,6 +80,18 @@ func (s *Step) Assert(left, right Quantity) { s.conclude(s.compare(left, right),
 // AssertEqual states the conclusion left = right.
 func (s *Step) AssertEqual(left, right Quantity) {
 	s.conclude(max(s.compare(left, right), s.compare(right, left)), left, right)
+}
+
+// assertRounding states that a residual is only rounding. On a large game the worst
+// case is far above the usual level, so a residual between the two decides nothing.
+func (s *Step) assertRounding(residual Quantity, usual float64) {
+	result := s.compare(residual, Const(0))
+	if s.unusual = result != refuted && residual.hi > usual; s.unusual {
+		result = hidden
+	} else if result == hidden {
+		result = s.compare(Quantity{residual.lo, residual.hi, usual}, Const(0))
+	}
+	s.conclude(result, residual, Const(0))
 }
 
 // Branch is one inequality of a disjunction.

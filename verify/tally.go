@@ -30,6 +30,7 @@ type tally struct {
 
 	violation, blind sighting // the first of each
 	shown            sighting // the tightest step of a Bound; otherwise the latest
+	blindness        string   // the reason for blind
 	tightness        float64
 	residual         float64
 
@@ -76,7 +77,9 @@ func (t *tally) record(s *Step, result outcome, left, right Quantity) {
 	case result == refuted && t.violation.precedes(s.last):
 		t.violation = t.sight(s, left, right)
 	case result == hidden && t.blind.precedes(s.last):
-		t.blind = t.sight(s, left, right)
+		if t.blind, t.blindness = t.sight(s, left, right), roundingDominates; s.unusual {
+			t.blindness = UnusualResidual
+		}
 	}
 	if s.doubtful {
 		return

@@ -130,6 +130,8 @@ func (v Verdict) finding() string {
 			digits = 17
 		}
 		return fmt.Sprintf("%s: %.*g %s %.*g (tolerance %.2g)", where, digits, v.Left, relation, digits, v.Right, v.Tolerance)
+	case v.Status == Inconclusive && v.Reason == UnusualResidual:
+		return fmt.Sprintf("%s: %.3g against 0 (tolerance %.2g); %s", where, v.Left, v.Tolerance, v.Reason)
 	case v.Status == Inconclusive && v.Step > 0:
 		return fmt.Sprintf("%s: %.3g against %.3g, but the tolerance is %.2g", where, v.Left, v.Right, v.Tolerance)
 	case v.Remedy != nil:
