@@ -41,9 +41,11 @@ type model struct {
 	gain, reach, radius float64
 }
 
+// finest is the precision allowed for float64, which has digits to spare.
+const finest = 16 * Float64
+
 func newModel(setup core.Setup, rounding Rounding, first *store.Row) *model {
-	// float64 has digits to spare, so its allowance can be generous.
-	m := &model{Setup: setup, precision: max(rounding.Precision, 16*Float64)}
+	m := &model{Setup: setup, precision: max(rounding.Precision, finest)}
 	for p, seat := range setup.Seats {
 		own := seat.Regularizer.Norm()
 		bound, _ := opnorm.Bound(setup.Game, seat.Player, own, setup.Seats[1-p].Regularizer.Norm())
@@ -62,11 +64,16 @@ type candidate struct {
 	bug    mutant.Bug
 	eta    float64
 	causes []Cause
+	// unaided keeps its own state, where it could go on from the file's.
+	unaided bool
 
 	// worst is the largest distance from the file so far, in tolerances, and misfit
 	// is the mean square of that over the first rows.
 	worst, misfit float64
 	checked       bool // against the whole file
+	// coarse says that rounding hides the square of a step. Up to that, a few variants
+	// together mimic almost any other.
+	coarse bool
 
 	follower  *mutant.Follower
 	steps     float64
@@ -89,6 +96,13 @@ func (d *diagnosis) newCandidate(m *model, p game.Player, s *start, traits []*tr
 	}
 	c.follower = mutant.NewFollower(m.Game, m.Seats[p], c.bug)
 	return c
+}
+
+// unaided returns a new candidate like c that never adopts the file's state.
+func (d *diagnosis) unaided(c *candidate) *candidate {
+	twin := d.newCandidate(c.model, c.player, c.start, c.traits, c.eta)
+	twin.unaided = true
+	return twin
 }
 
 // begin starts the candidate at the given step 0. It needs the next step only to
@@ -114,7 +128,7 @@ func (c *candidate) follow(s *step) float64 {
 	p, seat := c.player, &c.Seats[c.player]
 	smooth, oneSequence := seat.Regularizer.Smoothness() < math.Inf(1), c.bug.Has(mutant.OneProjection)
 	// Entropy's state cannot be read off rounded probabilities, so it is never adopted.
-	adopts := smooth && (oneSequence || len(s.Secondary(p)) > 0)
+	adopts := smooth && !c.unaided && (oneSequence || len(s.Secondary(p)) > 0)
 
 	c.steps++
 	c.found = [2][]float64{s.Played(p), s.Secondary(p)}
@@ -133,16 +147,18 @@ func (c *candidate) follow(s *step) float64 {
 	// step does not magnify what is there.
 	carried := 3.0
 	if !adopts {
-		if carried += c.steps; c.bug.Has(mutant.WrongCentre) {
+		switch carried += c.steps; {
+		case c.bug.Has(mutant.WrongCentre):
 			carried *= 2
+		case oneSequence && smooth:
+			carried *= 3 // 2uᵗ⁻¹ − uᵗ⁻² has the error of three utilities
 		}
 	}
 	own := &c.errors[p]
-	arithmetic := c.precision * math.Sqrt(float64(seat.Set.Dim)) * (c.radius + c.eta*c.reach)
-	if smooth {
-		arithmetic *= seat.Regularizer.Smoothness()
+	c.tolerance = own.iterate + own.rebuilt(c.steps) + carried*(c.eta*c.gain*c.errors[p.Other()].iterate+c.arithmetic(c.precision))
+	if c.steps == 1 {
+		c.coarse = c.tolerance > c.stride()*min(1, c.stride())/8
 	}
-	c.tolerance = own.iterate + own.rebuilt(c.steps) + carried*(c.eta*c.gain*c.errors[p.Other()].iterate+arithmetic)
 	ratio := distance / c.tolerance
 	if math.IsNaN(ratio) || c.steps == 1 && c.vague() {
 		ratio = math.Inf(1)
@@ -151,15 +167,27 @@ func (c *candidate) follow(s *step) float64 {
 	return ratio
 }
 
+// arithmetic returns the error of one step at a precision.
+func (c *candidate) arithmetic(precision float64) float64 {
+	seat := &c.Seats[c.player]
+	err := precision * math.Sqrt(float64(seat.Set.Dim)) * (c.radius + c.eta*c.reach)
+	if g := seat.Regularizer.Smoothness(); g < math.Inf(1) {
+		err *= g
+	}
+	return err
+}
+
 // vague reports whether the tolerance is so near a whole step that a variant
 // could pass by chance. The more freedom it has, the less is allowed.
 func (c *candidate) vague() bool {
-	stride := min(c.radius, c.eta*c.reach)
 	if c.foreign || len(c.causes) > 1 || c.eta != c.Seats[c.player].Eta {
-		return c.tolerance > stride/8
+		return c.tolerance > c.stride()/8
 	}
-	return c.causes != nil && c.tolerance > stride/2
+	return c.causes != nil && c.tolerance > c.stride()/2
 }
+
+// stride is the most that a step can move.
+func (c *candidate) stride() float64 { return min(c.radius, c.eta*c.reach) }
 
 // distance returns that of x (0) or x̂ (1) from the file's.
 func (c *candidate) distance(k int) float64 {

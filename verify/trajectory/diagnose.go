@@ -10,6 +10,7 @@ import (
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/internal/mutant"
 	"github.com/omd/omd/verify/trajectory/internal/store"
 )
 
@@ -51,12 +52,15 @@ type diagnosis struct {
 }
 
 // diagnose fills in the first wrong step and the causes, if update is violated.
-// On a rounded file it may first find that it is.
+// On a rounded file it may first find that it is, or that the file cannot tell.
 func (j *job) diagnose(ctx context.Context, update *verify.Verdict, rounding Rounding, f *Findings) error {
 	d := &diagnosis{job: j, ctx: ctx, models: []*model{newModel(j.setup, rounding, &j.first)}}
 	err := d.readStarts()
-	if err == nil && !f.Allowance.exact() {
+	if err == nil && (!f.Allowance.exact() || unusual(*update)) {
 		err = d.sharpen(update)
+	}
+	if err == nil && update.Status == verify.Holds {
+		err = d.seekRival(update)
 	}
 	if err != nil || update.Status != verify.Violated {
 		return err
@@ -118,7 +122,7 @@ func (d *diagnosis) readStarts() error {
 // addCandidates tries those with this many causes on the first steps.
 func (d *diagnosis) addCandidates(size int) {
 	try := func(m *model, p game.Player, s *start, set []*trait, eta float64) {
-		if c := d.newCandidate(m, p, s, set, eta); d.ctx.Err() == nil && c.fitsHead(headSteps) {
+		if c := d.newCandidate(m, p, s, set, eta); d.ctx.Err() == nil && c.fitsHead(headSteps) && !d.drifts(c) {
 			d.alive[p] = append(d.alive[p], c)
 		}
 	}
@@ -149,6 +153,12 @@ func (d *diagnosis) addCandidates(size int) {
 	}
 }
 
+// drifts reports whether a candidate with one projection fits the first steps only
+// by going on from the file's x each time, which would forgive any slow bug.
+func (d *diagnosis) drifts(c *candidate) bool {
+	return c.bug.Has(mutant.OneProjection) && !d.unaided(c).fitsHead(headSteps)
+}
+
 // explanation is a candidate for each player.
 type explanation struct {
 	pair   [2]*candidate
@@ -167,7 +177,7 @@ func sameIDs(a, b explanation) bool {
 func (d *diagnosis) pairs(size int) (pairs []explanation) {
 	for _, x := range d.alive[game.X] {
 		for _, y := range d.alive[game.Y] {
-			if x.start != y.start || x.model != y.model {
+			if x.start != y.start || x.model != y.model || size > 1 && (x.coarse || y.coarse) {
 				continue
 			}
 			own := mergeCauses([2][]Cause{x.causes, y.causes})

@@ -1,6 +1,7 @@
 package trajectory
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -59,23 +60,22 @@ func allowances(s store.Survey, o Options) []Rounding {
 		worst.Absolute = o.Rounding
 		list = []Rounding{worst}
 	}
-	if o.Precision != 0 {
-		worst.Precision, worst.Relative = o.Precision, max(o.Precision, 2*s.Narrow)
-		if o.Precision == Float64 && !s.Declared && worst.Absolute < 1e-10 {
+	if worst.Relative = max(o.Precision, 2*s.Narrow); worst.Relative == 0 {
+		return list
+	}
+	if o.Precision == Float64 {
+		if !s.Declared && worst.Absolute < 1e-10 {
 			worst.Relative = 0
 		}
 		return []Rounding{worst}
-	}
-	if s.Narrow == 0 {
-		return list
 	}
 	if s.Declared {
 		list = nil
 	}
 	// A float32 that is printed short is rounded twice. The worst case of its
 	// arithmetic is far above the usual, so there are stages on the way.
-	worst.Relative = 2 * s.Narrow
-	for _, worst.Precision = range []float64{Float64, s.Narrow / 32, s.Narrow / 4, 2 * s.Narrow} {
+	top := cmp.Or(o.Precision, 2*s.Narrow)
+	for _, worst.Precision = range []float64{Float64, max(top/64, Float64), max(top/8, Float64), top} {
 		list = append(list, worst)
 	}
 	return list

@@ -68,10 +68,11 @@ type job struct {
 	options Options
 	first   store.Row
 	claims  []verify.Claim // with update last, if it was not asked for
-	mixed   bool           // allow for float32, though the numbers do not show it
 }
 
 const updateID, inexactID = "update", "inexact"
+
+func isUpdate(v verify.Verdict) bool { return v.ID == updateID }
 
 // Verify judges the trajectory at path, or on standard input for "-", as a run of
 // the game. A config without a step size or a learner takes the one that the file
@@ -120,13 +121,15 @@ func (j *job) reconsider(ctx context.Context, first *Report, c core.Config) (*Re
 		return j.run(ctx)
 	case j.options.Precision == 0 && j.options.Rounding == 0 && first.FirstWrong.Step == 1 && (cause.ID == inexactID || etaOff < Float32):
 		// NumPy widens a float32 run at its first float64 operand, and no trace of the
-		// narrow type is left but its error, from the first step on.
-		j.mixed = true
+		// narrow type is left but its error, from the first step on. A slight bug looks the same.
+		j.options.Precision = Float32
 		again, err := j.run(ctx)
 		if err != nil || again.FirstWrong != nil {
 			return first, err
 		}
-		again.Warnings = append(again.Warnings, j.file.Errorf("it is OMD only to the precision of float32: --precision float64 holds it to more").Error())
+		if i := slices.IndexFunc(again.Claims, isUpdate); i >= 0 && again.Claims[i].Status == verify.Holds {
+			doubt(&again.Claims[i], "the file has float64's digits, but is OMD only to float32's error; say which was meant with --precision")
+		}
 		return again, nil
 	}
 	return first, nil
@@ -195,9 +198,6 @@ func (j *job) run(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.mixed {
-		survey.Narrow = max(survey.Narrow, Float32/2)
-	}
 	r := &Report{Warnings: j.file.Warnings}
 	list := allowances(survey, j.options)
 	for i := 0; r.Report == nil; i++ {
@@ -209,8 +209,8 @@ func (j *job) run(ctx context.Context) (*Report, error) {
 	for _, p := range game.Players {
 		r.Rebuilt[p] = !j.file.HasSecondary(p) && !j.setup.Algorithm.Control
 	}
-	update := &r.Claims[slices.IndexFunc(r.Claims, func(v verify.Verdict) bool { return v.ID == updateID })]
-	if update.Status == verify.Violated || update.Status != verify.Inapplicable && !r.Allowance.exact() {
+	update := &r.Claims[slices.IndexFunc(r.Claims, isUpdate)]
+	if update.Status == verify.Violated || unusual(*update) || update.Status != verify.Inapplicable && !r.Allowance.exact() {
 		if err := j.diagnose(ctx, update, list[len(list)-1], &r.Findings); err != nil {
 			return nil, err
 		}
@@ -222,7 +222,7 @@ func (j *job) run(ctx context.Context) (*Report, error) {
 }
 
 // judge reads the file once. Unless the rounding is the last to try, it returns
-// no report if a claim is violated.
+// no report if a claim is violated, or the update is off by an unusual amount.
 func (j *job) judge(ctx context.Context, rounding Rounding, last bool) (*verify.Report, error) {
 	v, err := verify.New(j.setup, rounding.options(j.setup, &j.first, j.claims))
 	if err != nil {
@@ -250,7 +250,7 @@ func (j *job) judge(ctx context.Context, rounding Rounding, last bool) (*verify.
 	result := v.Measured()
 	result.Last, result.Average = strategies.last, strategies.average(result.Steps)
 	report := v.Report(result)
-	if !last && report.Claims.With(verify.Violated) != nil {
+	if !last && (report.Claims.With(verify.Violated) != nil || unusual(report.Claims.Get(updateID))) {
 		return nil, nil
 	}
 	return report, v.Recheck(ctx, report.Claims, j.blocks)

@@ -233,11 +233,10 @@ func TestMixedPrecision(t *testing.T) {
 	}))
 	for _, r := range []run{play(t, narrow, c, 200), play(t, g, core.Config{Eta: float64(float32(0.1))}, 200)} {
 		path := r[:2].save(t, "npz")
-		if got := judge(t, g, path, c); got.Claims.Get("update").Status != verify.Holds || len(got.Warnings) != 1 {
-			t.Errorf("%v, with the warnings %q", got.Claims.Get("update"), got.Warnings)
-		}
-		if got := must(trajectory.Verify(t.Context(), g, path, c, trajectory.Options{Precision: trajectory.Float64})); got.FirstWrong == nil {
-			t.Errorf("held to float64: %v", got.Claims.Get("update"))
+		for precision, want := range map[float64]verify.Status{0: verify.Inconclusive, trajectory.Float32: verify.Holds, trajectory.Float64: verify.Violated} {
+			if got := must(trajectory.Verify(t.Context(), g, path, c, trajectory.Options{Precision: precision})).Claims.Get("update"); got.Status != want {
+				t.Errorf("at a precision of %g: %v; want %s", precision, got, want)
+			}
 		}
 	}
 	// A real bug that is as small is still named.

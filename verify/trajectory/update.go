@@ -49,6 +49,14 @@ func (d *diagnosis) sharpen(update *verify.Verdict) error {
 	return err
 }
 
+func unusual(update verify.Verdict) bool { return update.Reason == verify.UnusualResidual }
+
+// doubt turns an update that holds into one that is inconclusive.
+func doubt(update *verify.Verdict, reason string) {
+	update.Status, update.Reason, update.Step, update.Player, update.Part = verify.Inconclusive, reason, 0, 0, ""
+	update.Left, update.Right, update.Tolerance = math.NaN(), math.NaN(), math.NaN()
+}
+
 // describe sets the file's step beside OMD's.
 func (d *diagnosis) describe(t int64, p game.Player) (*WrongStep, error) {
 	c := d.plain(d.models[0], p)
@@ -78,6 +86,6 @@ func (d *diagnosis) inexact(rounding Rounding) ([]Cause, error) {
 		return nil, err
 	}
 	needed := math.Pow10(int(math.Ceil(math.Log10(c.worst * rounding.Absolute))))
-	text := fmt.Sprintf("inexact steps, as from float32 or an iterative projection: it is OMD if each entry may be off by %g (--rounding)", needed)
+	text := fmt.Sprintf("small errors, as from float32, an iterative projection or a slight bug: it is OMD if each entry may be off by %g (--rounding)", needed)
 	return []Cause{{ID: inexactID, Text: text}}, nil
 }
