@@ -88,6 +88,15 @@ func TestStagesPlayEveryStepAndDrawABar(t *testing.T) {
 	}
 }
 
+func TestABarShowsBeforeTheFirstPercent(t *testing.T) {
+	var terminal bytes.Buffer
+	p := newProgressOn(&terminal, "playing", 1e12)
+	p.began = p.began.Add(-time.Hour)
+	if p.set(1); !strings.Contains(terminal.String(), "playing") {
+		t.Errorf("drew %q", &terminal)
+	}
+}
+
 func TestEveryCommandHasExamples(t *testing.T) {
 	for _, cmd := range new(app).commands() {
 		if !strings.Contains(cmd.Example, "omd "+cmd.Name()) {

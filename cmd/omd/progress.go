@@ -42,8 +42,9 @@ func newProgressOn(w io.Writer, label string, total int64) *progress {
 
 // set shows how much is done. Goroutines may call it at the same time.
 func (p *progress) set(done int64) {
-	if p.bar != nil && time.Since(p.began) > progressDelay {
-		_ = p.bar.Set64(done) // a lost bar is no reason to stop
+	if p.bar != nil && done > 0 && time.Since(p.began) > progressDelay {
+		_ = p.bar.Set64(done)   // a lost bar is no reason to stop
+		_ = p.bar.RenderBlank() // Set64 draws only at each whole percent, which can take hours
 	}
 }
 

@@ -81,7 +81,7 @@ func (a *app) runSweep(cmd *cobra.Command, args []string, o *sweepOptions) error
 	if err := o.plot.open(a); err != nil {
 		return err
 	}
-	const ticks = 1_000_000
+	const ticks = 1e12
 	bar := a.newProgress("sweeping", ticks)
 	o.plan.Progress = func(done float64) { bar.set(int64(done * ticks)) }
 	summary, stopped := sweep.Run(cmd.Context(), o.plan, o.out)
