@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/csv"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/omd/omd/core/gamefile/input"
 	"github.com/omd/omd/verify"
 )
 
@@ -54,13 +54,8 @@ type reader struct {
 }
 
 func newReader(file io.Reader) (*reader, error) {
-	r := &reader{lines: &lineWatcher{Reader: file}}
-	buffer := bufio.NewReaderSize(r.lines, 1<<16)
-	const byteOrderMark = "\ufeff"
-	if start, _ := buffer.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = buffer.Discard(len(byteOrderMark)) // they are in the buffer
-	}
-	r.csv = csv.NewReader(buffer)
+	r := &reader{lines: &lineWatcher{Reader: input.Decode(file)}}
+	r.csv = csv.NewReader(r.lines)
 	r.csv.ReuseRecord = true
 	names, err := r.csv.Read()
 	if _, malformed := errors.AsType[*csv.ParseError](err); malformed || errors.Is(err, io.EOF) || errors.Is(err, errLongLine) {

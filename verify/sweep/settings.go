@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/omd/omd/core"
 )
@@ -54,6 +55,7 @@ func (s *Settings) span() (first, end int64) {
 
 // check guards plans and headers alike.
 func (s *Settings) check() error {
+	names := s.Games + s.Start + strings.Join(s.Learners, "")
 	switch {
 	case s.Steps < 1:
 		return errors.New("a sweep needs at least one step")
@@ -65,8 +67,8 @@ func (s *Settings) check() error {
 		return errors.New("a tolerance is relative to the range of the payoffs: it must be between 0 and 1")
 	case len(s.Horizons) == 0 || len(s.Horizons) > len(horizons(math.MaxInt64)) || len(s.Claims) > 100:
 		return errors.New("the horizons or the claims are not those of a sweep")
-	case strings.ContainsFunc(s.Games+s.Start+strings.Join(s.Learners, ""), unicode.IsControl):
-		return errors.New("a name holds a control character, which a row cannot")
+	case strings.ContainsFunc(names, unicode.IsControl) || !utf8.ValidString(names):
+		return errors.New("a name holds a control character or is not UTF-8, so a row cannot hold it: rename the file")
 	}
 	for _, eta := range s.Etas {
 		if !(eta >= core.MinEta && eta <= core.MaxEta) {

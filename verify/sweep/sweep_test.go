@@ -227,6 +227,7 @@ func TestBadPlansMakeNoFile(t *testing.T) {
 		"given twice":       func(p *sweep.Plan) { p.Learners[1] = core.OGD() },
 		"would be the same": func(p *sweep.Plan) { p.Games, p.Start = one, nil },
 		"control character": func(p *sweep.Plan) { p.StartName = "a\nb" },
+		"not UTF-8":         func(p *sweep.Plan) { p.StartName = "caf\xe9" },
 	} {
 		plan, path := mixed(2), filepath.Join(t.TempDir(), "out.csv")
 		change(&plan)
