@@ -122,8 +122,11 @@ func (a *Axis) linear(low, high float64, labels int) *ruler {
 	if size < Tiny {
 		size = 1
 	}
-	if high-low <= 1e-9*size {
+	switch {
+	case high-low <= 1e-10*size:
 		low, high = low-size/2, high+size/2
+	case high-low <= 1e-3*size: // the labels are long
+		labels = 2
 	}
 	r, step := newRuler(identity, low, high, a.margin()), RoundStep((high-low)/float64(labels))
 	for k := math.Floor(r.start / step); k <= math.Ceil(r.end/step); k++ {

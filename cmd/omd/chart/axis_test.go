@@ -28,6 +28,8 @@ func TestTicks(t *testing.T) {
 	}{
 		{Axis{}, []float64{-0.3, 0.7}, "−0.25 0 0.25 0.5"},
 		{Axis{}, []float64{0, 2e5}, "0 5×10⁴ 10⁵ 1.5×10⁵ 2×10⁵"},
+		{Axis{}, []float64{1e9, 1e9 + 1}, "10⁹ 1.0000000005×10⁹ 1.000000001×10⁹"},
+		{Axis{Whole: true}, []float64{0, 2}, "0 1 2"},
 		{Axis{Scale: Log, Floor: 1e-16}, []float64{1, 0, -1e-17}, "≤10⁻¹⁶ 10⁻¹² 10⁻⁸ 10⁻⁴ 1"},
 		{Axis{Scale: Log, Floor: 1e-16}, []float64{0.02, 10}, "10⁻² 10⁻¹ 1 10"},
 		{Axis{Scale: SignedLog}, []float64{1, -0.15}, "0 10⁻¹ −10⁻¹ 1"},

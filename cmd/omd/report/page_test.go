@@ -87,7 +87,7 @@ func TestVerificationPages(t *testing.T) {
 		{"example", verify.Options{}, []string{"No claim was violated", `id="landscape"`, "0.208333"}},
 		{"chicken", verify.Options{Claims: []verify.Claim{stricter}}, []string{"VIOLATED: stability", "verdict bad", "factor = 0.01 in place of 3"}},
 		{"matching-pennies", verify.Options{}, []string{"lie on a line"}},
-		{"sheriff", verify.Options{}, []string{"223 and 73 sequences", "Of the 222 actions", "There is no map"}},
+		{"sheriff", verify.Options{}, []string{"223 and 73 sequences", "Of the 222 actions", "too large for a quick one"}},
 		{"random:rows=150,cols=120", verify.Options{}, []string{"Of the 150 actions", "skipped: ", "There is no map"}},
 	} {
 		page := source(t, verified(t, must(catalog.Open(t.Context(), c.game)), c.options))

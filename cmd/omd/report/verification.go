@@ -175,7 +175,9 @@ func (v Verification) landscape(ctx context.Context) (*chart.Figure, error) {
 	defer cancel()
 	g, quick := v.Setup.Game, lp.Options{Quick: true}
 	terrain, err := lp.Landscape(ctx, g, lp.Grid{}, quick)
-	if err != nil {
+	if errors.Is(err, lp.ErrTooLarge) {
+		return nil, errors.New("the game is too large for a quick one")
+	} else if err != nil {
 		return nil, err
 	}
 	if mapped := slices.DeleteFunc(slices.Concat(terrain.Strength...), math.IsNaN); len(mapped) < leastMapped {
