@@ -154,8 +154,9 @@ func band(low, high []vg.Point) []vg.Point {
 func (s sheet) drawSwings(style Style, low, high []vg.Point) {
 	style.Dashed = false
 	line := style.line()
-	for from, to := 0, 0; from < len(low); from = to + 1 {
-		for to = from; to < len(low) && high[to].Y-low[to].Y > line.Width; {
+	for from := 0; from < len(low); from++ {
+		to := from
+		for to < len(low) && high[to].Y-low[to].Y > line.Width {
 			to++
 		}
 		if to > from {
@@ -163,6 +164,7 @@ func (s sheet) drawSwings(style Style, low, high []vg.Point) {
 			s.FillPolygon(style.Colour, outline)
 			s.StrokeLines(line, append(outline, outline[0]))
 		}
+		from = to
 	}
 }
 
