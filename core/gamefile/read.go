@@ -87,7 +87,7 @@ func readOne(ctx context.Context, in *input.File) (*matrix, error) {
 	}
 	m, err := openMatrix(ctx, f, names[0])
 	if err != nil && in.Format.IsTable() {
-		if _, asPairs := sheet.Read(ctx, in, true); asPairs == nil && !errors.Is(err, sheet.ErrComma) {
+		if _, asPairs := sheet.Read(ctx, in, true); asPairs == nil && in.Warnings == nil && !errors.Is(err, sheet.ErrComma) {
 			return nil, in.At(0, errWholeGame)
 		}
 	}

@@ -39,6 +39,14 @@ func TestOneMatrixAsPeopleSaveIt(t *testing.T) {
 	})
 }
 
+func TestRowLabelsNeedNoHeader(t *testing.T) {
+	checkTables(t, true, "-1,1 2,-2 | 3,-3 4,-4 | 5,-5 6,-6", []string{"T,-1,2\nM,3,4\nB,5,6"})
+}
+
+func TestQuotesMarkLabelsOnlyBesideBareNumbers(t *testing.T) {
+	checkTables(t, true, "1,-1 2,-2 | 3,-3 4,-4", []string{"\"1\",\"2\"\n\"3\",\"4\"", "\"1\", \"2\"\n\"3\", \"4\"", "\"1\"  \"2\"\n\"3\"  \"4\""})
+}
+
 func TestPairsAsPeopleSaveThem(t *testing.T) {
 	checkTables(t, false, "3/2,3 0,5 | 5,0 1,-1", []string{
 		"\"1.5,3\",\"0,5\"\n\"5,0\",\"1,-1\"", "(1.5, 3),(0,5)\n[5,0], (1,-1)", "(1.5, 3)  (0, 5)\n(5, 0)  (1, -1)",
@@ -58,43 +66,44 @@ func TestOneMatrixIsNeverTakenForAGame(t *testing.T) {
 
 func TestBadTablesNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"1,2,3\n4,5":                     "line 2: ragged rows",
-		"1,2,3\n4,5,6\n7,8":              "line 3: ragged rows",
-		"1\n4,5\n6,7":                    "line 1: ragged rows",
-		"T,1\nM,1,2\nB,3,4":              "line 1: ragged rows",
-		",L,R\nT,,\nB,3,4":               "line 2: ragged rows",
-		"1,2\n3,4\nnote":                 "line 3: ragged rows",
-		"1,,3\n4,5,6":                    "line 1: column 2: the cell is empty",
-		"1\t2\t3\n\n4\t\t6":              "line 3: column 2: the cell is empty",
-		"1\t\t3\n4\t\t6":                 "line 1: column 2: the cell is empty",
-		"L,M,R\n1,2,\n4,5,":              `line 2: column 3 ("R"): the cell is empty`,
-		",2,3\n3,4,5\n6,7,8":             "line 1: the first cell is empty",
-		"abc,2\n3,4":                     `line 1: column 1: "abc" is not a number`,
-		"1,2\nx,y\n3,4":                  `line 2: column 1: "x" is not a number`,
-		"nan,nan\n1,2":                   `line 1: column 1: "nan" is not a finite number`,
-		"(1),2\n(3),4":                   `line 1: column 1: "(1)" is not a number`,
-		"#DIV/0!,#N/A\n1,2":              `line 1: column 1: "#DIV/0!" is not a number`,
-		",L\n\"a\nb\",1\nc,inf":          `line 4: column 2: "inf" is not a finite number`,
-		"1e200,2\n3,4":                   "line 1: column 1: 1e200 would overflow",
-		"a,2\nb,3\n3,4":                  "line 3: the first column holds both labels and numbers",
-		",L,R\nT,?,?\nB,3,4":             "line 2: this is a second row without numbers",
-		"T,1,2\nB,3,4\nTotal,4,6":        `line 3: the row "Total" looks like totals`,
-		"0,1,2\n5.0,6.0,7.0\n8.0,9.0,1.": "line 1: the first row counts 0, 1, …",
-		"p,0,1\nT,1,2\nB,3,4":            "line 1: the first row counts 0, 1, …",
-		"   L  R\n0  1  2\n1  3  4":      "line 1: this is either a title",
-		"1.125;2\n3;4":                   "line 1: 1.125 is ambiguous",
-		"1,234\t2\n3\t4":                 "line 1: 1,234 is ambiguous",
-		"2.000;2,5\n3;4":                 "use one decimal mark",
-		"1.234,5;2\n3;4":                 "separator of thousands",
-		"\"1,234\",2\n3,4":               "line 1: column 1: the comma in \"1,234\" is ambiguous",
-		"1,2\n3,\"4":                     "line 2: a quoted cell never ends",
-		"a,b\nc,d":                       "line 2: found \"c,d\" where a row of numbers should be",
-		"p,10,20\nT,1,2\nB,3,4":          "line 1: the first row's numbers rise",
-		"action,L,R\n1,5,6\n2,7,8":       "line 2: the first column counts 1, 2, …",
-		"0,3.0,0.5\n1,5.0,1.5":           "line 1: the first column counts 0, 1, …",
-		"0 1\n3.0 0.5\n5.0 1.5":          "line 1: the first row counts 0, 1, …",
-		"1,1\n####,4\n3,3":               `line 2: column 1: "####" is not a number`,
-		"# nothing":                      "no numbers",
+		"1,2,3\n4,5":                      "line 2: ragged rows",
+		"1,2,3\n4,5,6\n7,8":               "line 3: ragged rows",
+		"1\n4,5\n6,7":                     "line 1: ragged rows",
+		"T,1\nM,1,2\nB,3,4":               "line 1: ragged rows",
+		",L,R\nT,,\nB,3,4":                "line 2: ragged rows",
+		"1,2\n3,4\nnote":                  "line 3: ragged rows",
+		"1,,3\n4,5,6":                     "line 1: column 2: the cell is empty",
+		"1\t2\t3\n\n4\t\t6":               "line 3: column 2: the cell is empty",
+		"1\t\t3\n4\t\t6":                  "line 1: column 2: the cell is empty",
+		"L,M,R\n1,2,\n4,5,":               `line 2: column 3 ("R"): the cell is empty`,
+		",2,3\n3,4,5\n6,7,8":              "line 1: the first cell is empty",
+		"abc,2\n3,4":                      `line 1: column 1: "abc" is not a number`,
+		"1,2\nx,y\n3,4":                   `line 2: column 1: "x" is not a number`,
+		"nan,nan\n1,2":                    `line 1: column 1: "nan" is not a finite number`,
+		"(1),2\n(3),4":                    `line 1: column 1: "(1)" is not a number`,
+		"#DIV/0!,#N/A\n1,2":               `line 1: column 1: "#DIV/0!" is not a number`,
+		",L\n\"a\nb\",1\nc,inf":           `line 4: column 2: "inf" is not a finite number`,
+		"1e200,2\n3,4":                    "line 1: column 1: 1e200 would overflow",
+		"a,2\nb,3\n3,4":                   "line 3: the first column holds both labels and numbers",
+		",L,R\nT,?,?\nB,3,4":              "line 2: this is a second row without numbers",
+		"T,1,2\nB,3,4\nTotal,4,6":         `line 3: the row "Total" looks like totals`,
+		"0,1,2\n5.0,6.0,7.0\n8.0,9.0,1.":  "line 1: the first row counts 0, 1, …",
+		"p,0,1\nT,1,2\nB,3,4":             "line 1: the first row counts 0, 1, …",
+		"   L  R\n0  1  2\n1  3  4":       "line 1: this is either a title",
+		"1.125;2\n3;4":                    "line 1: 1.125 is ambiguous",
+		"1,234\t2\n3\t4":                  "line 1: 1,234 is ambiguous",
+		"2.000;2,5\n3;4":                  "use one decimal mark",
+		"1.234,5;2\n3;4":                  "separator of thousands",
+		"\"1,234\",2\n3,4":                "line 1: column 1: the comma in \"1,234\" is ambiguous",
+		"1,2\n3,\"4":                      "line 2: a quoted cell never ends",
+		"a,b\nc,d":                        "line 2: found \"c,d\" where a row of numbers should be",
+		"p,10,20\nT,1,2\nB,3,4":           "line 1: the first row's numbers rise",
+		"T;1,5;2,5\nM;3,5;1,5\nB;0,5;4,5": "line 1: the first row's numbers rise",
+		"action,L,R\n1,5,6\n2,7,8":        "line 2: the first column counts 1, 2, …",
+		"0,3.0,0.5\n1,5.0,1.5":            "line 1: the first column counts 0, 1, …",
+		"0 1\n3.0 0.5\n5.0 1.5":           "line 1: the first row counts 0, 1, …",
+		"1,1\n####,4\n3,3":                `line 2: column 1: "####" is not a number`,
+		"# nothing":                       "no numbers",
 	} {
 		_, err := readTable(t, text, true)
 		wantError(t, err, want)

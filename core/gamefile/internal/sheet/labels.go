@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,11 +109,14 @@ func (l *layout) checkRisingHeader() error {
 	return nil
 }
 
+// rises reports whether the cells could be levels of a price or a quantity:
+// short numbers that rise from zero or above.
 func rises(cells []string) bool {
-	var last float64
-	for k, cell := range cells {
+	const short = 6
+	last := math.Inf(-1)
+	for _, cell := range cells {
 		n, err := input.ParseNumber(strings.Replace(cell, ",", ".", 1))
-		if err != nil || k > 0 && n.Float() <= last {
+		if err != nil || len(cell) > short || n.Float() < 0 || n.Float() <= last {
 			return false
 		}
 		last = n.Float()

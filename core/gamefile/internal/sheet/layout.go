@@ -180,7 +180,7 @@ func (l *layout) hasRowLabels(body []record) bool {
 }
 
 // quotedRowNumber matches a row as R's write.table begins it: "1" 3 0.
-var quotedRowNumber = regexp.MustCompile(`^"\d+"[ \t,;][^"]`)
+var quotedRowNumber = regexp.MustCompile(`^"\d+"[ \t,;]+[^ \t,;"]`)
 
 // numbersBothAxes reports whether a row that begins with text is a header of
 // numbers, as in "price,10,20" above the rows 10 and 20.

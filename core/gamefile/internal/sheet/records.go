@@ -25,7 +25,8 @@ type record struct {
 
 // records returns the file's records that are neither blank nor comments.
 func records(f *input.File) ([]record, error) {
-	all := make([]record, 0, min(maxRows, 1+strings.Count(f.Text, "\n")))
+	ends := strings.Count(f.Text, "\n")
+	all := make([]record, 0, min(maxRows, 1+ends, len(f.Text)-ends))
 	comment := ""
 	for text, line := f.Text, 1; text != ""; {
 		first, _, _ := strings.Cut(text, "\n")
