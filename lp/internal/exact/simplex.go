@@ -4,11 +4,13 @@
 package exact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"sync"
 
 	"github.com/omd/omd/lp/internal/linear"
 )
@@ -34,11 +36,7 @@ func (s *Simplex) Solve(ctx context.Context) (*big.Rat, linear.Proof, error) {
 	limits := s.program.Limits()
 	noise := rand.New(rand.NewPCG(1, 2))
 	for round := 0; ; round++ {
-		z, err := s.Values(ctx, limits.Num)
-		if err != nil {
-			return nil, linear.Proof{}, err
-		}
-		y, gains, err := s.prices(ctx, s.costs)
+		z, y, gains, err := s.evaluate(ctx, limits.Num)
 		if err != nil {
 			return nil, linear.Proof{}, err
 		}
@@ -66,6 +64,23 @@ func (s *Simplex) Solve(ctx context.Context) (*big.Rat, linear.Proof, error) {
 			return nil, linear.Proof{}, err
 		}
 	}
+}
+
+// parallelBasis is the size of basis from which a solve is worth a goroutine.
+const parallelBasis = 32
+
+// evaluate returns the basis's values, multipliers and gains.
+func (s *Simplex) evaluate(ctx context.Context, limits []big.Int) (z, y linear.Vector, gains []big.Int, err error) {
+	var valuesErr error
+	var wait sync.WaitGroup
+	if values := func() { z, valuesErr = s.Values(ctx, limits) }; len(s.basis.Cols) < parallelBasis {
+		values()
+	} else {
+		wait.Go(values)
+	}
+	y, gains, err = s.prices(ctx, s.costs)
+	wait.Wait()
+	return z, y, gains, cmp.Or(err, valuesErr)
 }
 
 // loosened returns limits close to a multiple of these, at which no basic
