@@ -1,7 +1,10 @@
 package learners
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/omd/omd/core"
 )
@@ -81,9 +84,16 @@ func (m *matcher) anticipate(u []float64) {
 	}
 }
 
+// wideDecision is the number of actions from which gonum's assembly pays for its call.
+const wideDecision = 16
+
 func (m *matcher) earned(h decision) (total float64) {
-	for i := h.first; i < h.end; i++ {
-		total += m.behaviour[i] * m.value[i]
+	behaviour, value := m.behaviour[h.first:h.end], m.value[h.first:h.end]
+	if len(value) >= wideDecision {
+		return floats.Dot(behaviour, value)
+	}
+	for i, v := range value {
+		total += behaviour[i] * v
 	}
 	return total
 }
@@ -91,19 +101,22 @@ func (m *matcher) earned(h decision) (total float64) {
 // addRegrets writes to dst the positive part of the regrets after one more
 // step, and returns their sum.
 func (m *matcher) addRegrets(dst []float64, h decision, earned float64) (total float64) {
-	for i := h.first; i < h.end; i++ {
-		r := max(0, m.regret[i]+(m.value[i]-earned))
+	dst, regret := dst[h.first:h.end], m.regret[h.first:h.end]
+	for i, v := range m.value[h.first:h.end] {
+		r := regret[i] + (v - earned)
+		r = (r + math.Abs(r)) / 2 // max(0, r) exactly, and much faster
 		dst[i], total = r, total+r
 	}
 	return total
 }
 
 func (m *matcher) match(h decision, regret []float64, total float64) {
+	behaviour := m.behaviour[h.first:h.end]
 	if total == 0 {
-		copy(m.behaviour[h.first:h.end], m.start[h.first:h.end])
+		copy(behaviour, m.start[h.first:h.end])
 		return
 	}
-	for i := h.first; i < h.end; i++ {
-		m.behaviour[i] = regret[i] / total
+	for i, r := range regret[h.first:h.end] {
+		behaviour[i] = r / total
 	}
 }
