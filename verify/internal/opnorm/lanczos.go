@@ -15,7 +15,7 @@ const (
 	// The iteration goes on until its bound is within tight of its estimate, or
 	// within loose once it has read patience entries.
 	tight    = 1e-12
-	loose    = 0.05
+	loose    = 4e-7
 	patience = 1 << 24
 	maxSteps = 400
 )
@@ -25,8 +25,9 @@ const (
 // Lanczos's k-th vector has length 1 and equals pₖ(G)v, for a polynomial pₖ
 // that the iteration's coefficients define. If the start v has a component γ
 // along the top eigenvector, then |γ|·pₖ(λ) ≤ 1. Beyond its roots pₖ rises, so a
-// lower bound of |γ| gives an upper bound of λ.
-func (m *matrix) lanczosBound() float64 {
+// lower bound of |γ| gives an upper bound of λ. slack is the share by which that
+// may be high, up to loose.
+func (m *matrix) lanczosBound() (bound, slack float64) {
 	n, random := len(m.rows), core.NewRand(0, 0)
 	last, v, w := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range v {
@@ -48,7 +49,7 @@ func (m *matrix) lanczosBound() float64 {
 		if steps := len(p); beta == 0 || steps%4 == 0 {
 			estimate, bound := p.reaches(0, ceiling), p.reaches(growth, ceiling)
 			if beta == 0 || steps >= maxSteps || bound <= estimate*(1+tight) || steps*entries >= patience && bound <= estimate*(1+loose) {
-				return bound
+				return bound, min(bound/estimate-1, loose)
 			}
 		}
 		floats.Scale(1/beta, w)

@@ -24,11 +24,11 @@ const (
 
 // Bound returns an upper bound of the norm of p's payoff matrix, as a map from
 // the opponent's norm to the dual of p's own, and the part of that bound which
-// is allowance for rounding.
+// is allowance for rounding and for stopping early.
 //
-// For a small or narrow game the bound is the norm itself, to rounding. For a
-// large one it is within a few percent, and fails with a probability below
-// 10⁻¹⁰ over the start of an iteration.
+// For a small or narrow game the bound is the norm itself, to rounding. Otherwise
+// an iteration closes in on it from above, and fails with a probability below
+// 10⁻¹⁰ over its start.
 func Bound(g *game.Game, p game.Player, own, other core.Norm) (bound, margin float64) {
 	largest := g.Largest(p)
 	if largest == 0 || own.L1 && other.L1 {
@@ -37,7 +37,7 @@ func Bound(g *game.Game, p game.Player, own, other core.Norm) (bound, margin flo
 	m := newMatrix(g, p, own, other)
 	short, long := min(len(m.rows), len(m.cols)), max(len(m.rows), len(m.cols))
 	share := float64(long+4*short+8) * ulp
-	var squared float64
+	var squared, slack float64
 	switch {
 	case own.L1 || other.L1:
 		squared = m.longestLine(own.L1)
@@ -45,10 +45,10 @@ func Bound(g *game.Game, p game.Player, own, other core.Norm) (bound, margin flo
 		squared = m.gramEigenvalue()
 		share *= float64(short)
 	default:
-		squared = m.lanczosBound()
+		squared, slack = m.lanczosBound()
 	}
 	norm := math.Sqrt(squared) * largest
-	return norm * (1 + share), 2 * share * norm
+	return norm * (1 + share), (2*share + slack) * norm
 }
 
 // matrix is a payoff matrix with the player's own coordinates as rows, scaled

@@ -56,9 +56,9 @@ func TestBoundIsSafeAndClose(t *testing.T) {
 	}
 }
 
-// A large matrix gets a looser bound, for far less work than its SVD.
+// With no gap below the top singular value, the iteration is at its slowest.
 func TestLargeBound(t *testing.T) {
-	const n = 1200
+	const n = 800
 	// The discrete sine transform's columns are orthogonal; here their lengths fill [0, 1].
 	g, err := game.FromFunc(n, n, func(i, j int) (float64, float64) {
 		return math.Sqrt(2.0/(n+1)) * math.Sin(math.Pi*float64((i+1)*(j+1))/(n+1)) * float64(j+1) / n, 0
@@ -66,8 +66,8 @@ func TestLargeBound(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := opnorm.Bound(g, game.X, core.Norm{}, core.Norm{}); got < 1 || got > 1.03 {
-		t.Errorf("bound %v, norm 1", got)
+	if got, margin := opnorm.Bound(g, game.X, core.Norm{}, core.Norm{}); got < 1 || got-margin > 1 || margin > 1e-6 {
+		t.Errorf("bound %v with a margin of %v, norm 1", got, margin)
 	}
 }
 

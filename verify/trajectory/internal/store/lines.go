@@ -9,9 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/omd/omd/core/gamefile/input"
 )
 
@@ -25,7 +22,7 @@ type lines struct {
 }
 
 func newLines(file io.ReaderAt) *lines {
-	s := bufio.NewScanner(transform.NewReader(io.NewSectionReader(file, 0, math.MaxInt64), unicode.BOMOverride(transform.Nop)))
+	s := bufio.NewScanner(input.Decode(io.NewSectionReader(file, 0, math.MaxInt64)))
 	s.Buffer(make([]byte, 1<<16), maxLine)
 	s.Split(scanLine)
 	return &lines{Scanner: s}
