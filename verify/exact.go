@@ -4,35 +4,18 @@ import (
 	"math"
 	"slices"
 
-	"github.com/omd/omd/core"
 	"github.com/omd/omd/verify/internal/precise"
 )
-
-// Measurement is one player's step t of a run that was measured in higher
-// precision, with each number then rounded once, in the user's units. Its fields
-// are named as the methods of [Side].
-type Measurement = precise.Measurement
 
 // exactPrecision stands for the spacing of numbers in the error model of an
 // exact replay, whose iterates are in truth closer than that to OGD's.
 const exactPrecision = 0x1p-150
 
-// ExactVerifier judges claims on Measurements. It runs the same checks as a
+// exactVerifier judges claims on precise measurements. It runs the same checks as a
 // Verifier, with tolerances of a few units in the last place of each side.
-type ExactVerifier struct {
+type exactVerifier struct {
 	v        *Verifier
 	worstGap [2]float64
-}
-
-// NewExact returns a verifier for a run from the set-up's starts, played with at
-// least 150 bits. The claims that audit iterates and not measurements, update
-// and cce-regret, are inapplicable. Nil claims are the paper's.
-func NewExact(setup core.Setup, claims []Claim) (*ExactVerifier, error) {
-	v, err := New(setup, Options{Claims: claims})
-	if err != nil {
-		return nil, err
-	}
-	return v.exactFrom(v.options.Claims, [2][]float64{setup.Seats[0].Start, setup.Seats[1].Start}), nil
 }
 
 // sibling returns a verifier at step 0 for the same players, and other claims.
@@ -44,7 +27,7 @@ func (v *Verifier) sibling(claims []Claim, exact bool) *Verifier {
 }
 
 // exactFrom returns a verifier for an exact run of v's players from the starts.
-func (v *Verifier) exactFrom(claims []Claim, starts [2][]float64) *ExactVerifier {
+func (v *Verifier) exactFrom(claims []Claim, starts [2][]float64) *exactVerifier {
 	w := v.sibling(claims, true)
 	for i := range w.tallies {
 		if w.tallies[i].claim.audits != 0 {
@@ -57,20 +40,20 @@ func (v *Verifier) exactFrom(claims []Claim, starts [2][]float64) *ExactVerifier
 		player.reach = within(player.Regularizer.Range(starts[p]), w.reachError(player, starts[p]))
 	}
 	w.assign()
-	return &ExactVerifier{v: w}
+	return &exactVerifier{v: w}
 }
 
 // remeasuring returns a verifier for v's own iterates, measured precisely. It
 // keeps v's allowance for the rounding that went into them.
-func (v *Verifier) remeasuring(claims []Claim) *ExactVerifier {
+func (v *Verifier) remeasuring(claims []Claim) *exactVerifier {
 	w := v.sibling(claims, false)
 	w.errorsGrow = v.errorsGrow
 	w.assign()
-	return &ExactVerifier{v: w}
+	return &exactVerifier{v: w}
 }
 
 // Add takes in the next step, from step 1, by player.
-func (e *ExactVerifier) Add(step [2]Measurement) {
+func (e *exactVerifier) Add(step [2]precise.Measurement) {
 	e.v.reserve(1)
 	var rows [2][]row
 	for p, m := range step[:len(e.v.players)] {
@@ -87,4 +70,4 @@ func (e *ExactVerifier) Add(step [2]Measurement) {
 }
 
 // Verdicts judges the steps added so far.
-func (e *ExactVerifier) Verdicts() Verdicts { return e.v.Verdicts() }
+func (e *exactVerifier) Verdicts() Verdicts { return e.v.Verdicts() }

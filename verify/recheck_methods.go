@@ -174,7 +174,7 @@ func (r *rechecker) playExactly(claims []Claim, from, pause, last int64, enough 
 	for bits := uint(leastBits); ; bits *= 2 {
 		fine, coarse := precise.New(r.v.game, r.seats(), bits), precise.New(r.v.game, r.seats(), bits-guardBits)
 		e := exactRun{Recheck: Recheck{Method: Replayed, Bits: bits, From: from}}
-		var judge *ExactVerifier
+		var judge *exactVerifier
 		err := r.eachRow(last, func(t int64, b *core.Block, k int) error {
 			if t == from {
 				fine.Start(b, k)

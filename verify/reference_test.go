@@ -11,15 +11,16 @@ import (
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/learners"
 	"github.com/omd/omd/verify"
+	"github.com/omd/omd/verify/internal/precise"
 )
 
 // measureNaively measures a recorded run by the definitions, step by step.
-func measureNaively(setup core.Setup, b *core.Block) (steps [][2]verify.Measurement) {
-	steps = make([][2]verify.Measurement, b.Steps)
+func measureNaively(setup core.Setup, b *core.Block) (steps [][2]precise.Measurement) {
+	steps = make([][2]precise.Measurement, b.Steps)
 	for p, seat := range setup.Seats {
 		norm, x, hat, u := seat.Regularizer.Norm(), b.Played[p], b.Secondary[p], b.Utility[p]
 		minus := func(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
-		m, sum, earned := verify.Measurement{UtilityNorm: norm.Dual(u.Row(0))}, make([]float64, x.Dim), 0.0
+		m, sum, earned := precise.Measurement{UtilityNorm: norm.Dual(u.Row(0))}, make([]float64, x.Dim), 0.0
 		for t := 1; t <= b.Steps; t++ {
 			m.Move, m.SecondaryMove = norm.Of(minus(x.Row(t), x.Row(t-1))), norm.Of(minus(hat.Row(t), hat.Row(t-1)))
 			m.Lead, m.Lag = norm.Of(minus(x.Row(t), hat.Row(t-1))), norm.Of(minus(x.Row(t), hat.Row(t)))
@@ -57,7 +58,7 @@ func operatorNorm(setup core.Setup, p game.Player) float64 {
 
 // naiveTightness writes each lemma again, in the user's units, and takes the
 // largest ratio over every step.
-func naiveTightness(setup core.Setup, steps [][2]verify.Measurement) map[string]float64 {
+func naiveTightness(setup core.Setup, steps [][2]precise.Measurement) map[string]float64 {
 	g, eta, tightness := setup.Game, setup.Seats[0].Eta, map[string]float64{}
 	var radius, diameter, reach, norm [2]float64
 	var unit, smooth float64
@@ -133,7 +134,7 @@ func TestExactVerifierResolvesMore(t *testing.T) {
 	wantStatus(t, judge(t, setup, block, verify.Options{Claims: claims}), verify.Holds, "step-size")
 
 	exact := must(verify.NewExact(setup, append(claims, must(verify.Lookup("update")))))
-	exact.Add([2]verify.Measurement{{Lead: 1e-3 * math.Sqrt2}})
+	exact.Add([2]precise.Measurement{{Lead: 1e-3 * math.Sqrt2}})
 	wantStatus(t, exact.Verdicts(), verify.Violated, "step-size")
 	wantStatus(t, exact.Verdicts(), verify.Inapplicable, "update")
 }

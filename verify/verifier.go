@@ -37,7 +37,7 @@ type Verifier struct {
 	setup    core.Setup // only its Algorithm, against arbitrary utilities
 	options  Options
 	mutation Mutation
-	exact    bool // see ExactVerifier
+	exact    bool // see exactVerifier
 
 	players    []player
 	stepErrors [2]stepErrors

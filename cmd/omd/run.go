@@ -15,7 +15,7 @@ import (
 type runOptions struct {
 	game  gameFlags
 	run   runFlags
-	joint bool
+	joint jointFlag
 	plot  plotFlag
 	save  saveFlag
 
@@ -44,7 +44,7 @@ regrets and equilibrium gaps. A CCE gap of −ε means that the average play is 
 	o.run.register(cmd)
 	o.save.register(cmd)
 	o.plot.register(cmd, "the gaps and regrets")
-	cmd.Flags().BoolVar(&o.joint, "joint", false, "also report the average joint distribution")
+	o.joint.register(cmd)
 	cmd.Flags().StringVar(&o.trace, "trace", "", "write gaps, regrets and payoffs along the run to `FILE.csv`")
 	cmd.Flags().Var((*countValue)(&o.traceEvery), "trace-every", "steps between rows of the trace (default: 1, then ten times more from each power of ten past 10⁴)")
 	return cmd
@@ -69,13 +69,9 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 	if err := o.plot.open(a); err != nil {
 		return err
 	}
-	observers := o.plot.observers(g)
-	var joint *core.Joint
-	if o.joint {
-		if joint, err = core.NewJoint(g); err != nil {
-			return err
-		}
-		observers = append(observers, joint)
+	observers, err := o.joint.open(g, o.plot.observers(g))
+	if err != nil {
+		return err
 	}
 	sampler := trace.Sampler{Every: o.traceEvery}
 	finishTrace, err := a.addTrace(&sampler, o.trace)
@@ -108,9 +104,7 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 		return err
 	}
 	summary := summarize(g, run.Setup().Algorithm.Name, run.Result(), stopped != nil)
-	if joint != nil {
-		summary.Joint = joint.Average()
-	}
+	summary.Joint = o.joint.average()
 	if err := a.printRun(cmd, summary); err != nil {
 		return err
 	}
@@ -139,9 +133,6 @@ func (a *app) printRun(cmd *cobra.Command, s *runSummary) error {
 	s.addTo(t)
 	t.row()
 	addStrategies(t, "last iterate", s.game, [2][]float64{s.X, s.Y})
-	if s.Joint != nil {
-		t.row()
-		addGrid(t, s.game, "average play", func(i, j int) string { return fmt.Sprintf("%.4f", s.Joint[i][j]) })
-	}
+	s.addJoint(t)
 	return t.flush()
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/omd/omd/core"
 	"github.com/omd/omd/core/game"
 )
@@ -69,6 +71,39 @@ func (s *runSummary) addTo(t *table) {
 	t.row()
 	t.row("CCE gap of the average play", s.CCEGap)
 	t.row("Nash gap of the last iterate", s.NashGap)
+}
+
+func (s *runSummary) addJoint(t *table) {
+	if s.Joint != nil {
+		t.row()
+		addGrid(t, s.game, "average play", func(i, j int) string { return fmt.Sprintf("%.4f", s.Joint[i][j]) })
+	}
+}
+
+// jointFlag is --joint.
+type jointFlag struct {
+	wanted bool
+	joint  *core.Joint
+}
+
+func (f *jointFlag) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.wanted, "joint", false, "also report the average joint distribution")
+}
+
+// open adds the distribution to the observers, if it was asked for.
+func (f *jointFlag) open(g *game.Game, observers []core.Observer) (_ []core.Observer, err error) {
+	if !f.wanted {
+		return observers, nil
+	}
+	f.joint, err = core.NewJoint(g)
+	return append(observers, f.joint), err
+}
+
+func (f *jointFlag) average() [][]float64 {
+	if f.joint == nil {
+		return nil
+	}
+	return f.joint.Average()
 }
 
 // describeGame gives a game's title and size in a line.

@@ -70,7 +70,10 @@ func (a *app) verifyTrajectory(cmd *cobra.Command, args []string, o *verifyOptio
 	if err := a.addInput(f.path); err != nil {
 		return err
 	}
-	options := trajectory.Options{Claims: claims, Rounding: f.rounding, Precision: precision, Observers: o.report.observers(g)}
+	options := trajectory.Options{Claims: claims, Rounding: f.rounding, Precision: precision}
+	if options.Observers, err = o.joint.open(g, o.report.observers(g)); err != nil {
+		return err
+	}
 	if !flags.Changed("learner") {
 		config.Algorithm = core.Algorithm{} // the file may name one
 	}

@@ -20,6 +20,7 @@ type verifyOptions struct {
 	claims, overrides []string
 	mutation          string
 	noLP              bool
+	joint             jointFlag
 	report            reportFlag
 	witness           string
 	trajectory        trajectoryFlags
@@ -53,6 +54,7 @@ played so far.
 	}
 	o.game.register(cmd)
 	o.run.register(cmd)
+	o.joint.register(cmd)
 	o.report.register(cmd)
 	o.trajectory.register(cmd)
 	flags := cmd.Flags()
@@ -118,9 +120,13 @@ func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) er
 	if err != nil {
 		return err
 	}
+	observers, err := o.joint.open(g, o.report.observers(g))
+	if err != nil {
+		return err
+	}
 	bar := a.newProgress("verifying", o.run.steps)
 	report, err := verify.Run(ctx, g, config, o.run.steps, verify.Options{Claims: claims, Mutation: o.mutation},
-		append(o.report.observers(g), core.ObserverFunc(func(b *core.Block) error {
+		append(observers, core.ObserverFunc(func(b *core.Block) error {
 			bar.set(b.Before + int64(b.Steps))
 			return nil
 		}))...)
@@ -143,6 +149,7 @@ type verifySummary struct {
 // finishVerify cross-checks a report and prints it, and returns the exit status.
 func (a *app) finishVerify(cmd *cobra.Command, o *verifyOptions, report *verify.Report, interrupted bool) error {
 	run := summarize(report.Setup.Game, report.Setup.Algorithm.Name, report.Result, interrupted)
+	run.Joint = o.joint.average()
 	s := &verifySummary{Unit: report.Unit, Claims: report.Claims, Trajectory: o.trajectory.summary}
 	if !o.noLP {
 		comparison := verify.CrossCheck(cmd.Context(), report)

@@ -17,6 +17,7 @@ func (a *app) printVerify(cmd *cobra.Command, run *runSummary, s *verifySummary)
 	}
 	t := a.newTable()
 	run.addTo(t)
+	run.addJoint(t)
 	if c := s.Comparison; c != nil {
 		t.row()
 		t.row("", "this run", "best CCE")

@@ -66,7 +66,7 @@ func (a *app) verifyWitness(cmd *cobra.Command, args []string, o *verifyOptions)
 	if len(args) > 0 {
 		return errors.New("--witness takes the place of GAME: give one or the other")
 	}
-	for _, flag := range []string{"eta", "steps", "learner", "start", "nudge", "seed", "kernel", "zero-sum", "mutation", "trajectory"} {
+	for _, flag := range []string{"eta", "steps", "learner", "start", "nudge", "seed", "kernel", "zero-sum", "mutation", "trajectory", "rounding", "precision", "joint"} {
 		if cmd.Flags().Changed(flag) {
 			return fmt.Errorf("a witness fixes its run, so --%s cannot go with it", flag)
 		}
