@@ -56,7 +56,11 @@ func describeWitness(w *search.Witness, path string, claim verify.Claim, v verif
 		s.Dimension = s.Dimension[:1]
 	}
 	if k, err := claim.Constant(w.Measured); err == nil && !math.IsNaN(v.Best) {
-		s.Constant = &constantSummary{k.Name, k.Value, v.Best}
+		// The run's own tightness would mostly measure the other constants.
+		s.Constant, s.Tightness = &constantSummary{k.Name, k.Value, v.Best}, math.NaN()
+		if v.Best > 0 {
+			s.Tightness = v.Best / k.Value
+		}
 	}
 	return s
 }

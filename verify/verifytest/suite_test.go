@@ -139,6 +139,7 @@ func TestNegativeRegretOnPerturbedShapley(t *testing.T) {
 		t.Skip("plays over 10⁸ steps")
 	}
 	setFlag(t, "rapid.checks", "3")
+	setFlag(t, "rapid.seed", "1")
 	claims, err := verify.Select("negative-regret")
 	if err != nil {
 		t.Fatal(err)
