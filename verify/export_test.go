@@ -3,7 +3,7 @@ package verify
 import "github.com/omd/omd/core"
 
 // NewExact returns the verifier of an exact replay from the set-up's starts.
-func NewExact(setup core.Setup, claims []Claim) (*exactVerifier, error) { //nolint:revive // for tests only
+func NewExact(setup core.Setup, claims []Claim) (*exactVerifier, error) {
 	v, err := New(setup, Options{Claims: claims})
 	if err != nil {
 		return nil, err
