@@ -58,11 +58,7 @@ func (a *app) runGame(cmd *cobra.Command, args []string, o *runOptions) error {
 		return fmt.Errorf("--trace writes CSV, not .%s; --save-trajectory writes the iterates as .npz", format)
 	}
 	ctx := cmd.Context()
-	g, err := a.loadGame(ctx, args, o.game)
-	if err != nil {
-		return err
-	}
-	config, err := a.config(ctx, &o.run, g)
+	g, config, err := a.gameAndConfig(ctx, args, o.game, &o.run)
 	if err != nil {
 		return err
 	}

@@ -83,3 +83,13 @@ func (a *app) loadStart(ctx context.Context, path string, g *game.Game) (core.St
 	}
 	return core.At(pair[game.X].Data, pair[game.Y].Data), nil
 }
+
+// gameAndConfig loads the game that the arguments name, and the run's settings for it.
+func (a *app) gameAndConfig(ctx context.Context, args []string, gf gameFlags, rf *runFlags) (*game.Game, core.Config, error) {
+	g, err := a.loadGame(ctx, args, gf)
+	if err != nil {
+		return nil, core.Config{}, err
+	}
+	config, err := a.config(ctx, rf, g)
+	return g, config, err
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
@@ -48,7 +47,7 @@ The claims are ` + strings.Join(verify.IDs(), ", ") + ".",
 	flags.StringSliceVar(&o.overrides, "set", nil, "change a constant, as `NAME=VALUE`")
 	flags.StringVar(&o.learner, "learner", "ogd", "`name` of the algorithm")
 	flags.BoolVar(&o.SelfPlay, "self-play", false, "try games only, and no adversary")
-	flags.Var((*durationValue)(&o.Time), "time", "time budget, such as 10s or 5m (default 30s, or none with --evaluations)")
+	flags.Var((*secondsValue)(&o.Time), "time", "time budget, such as 10s or 5m (default 30s, or none with --evaluations)")
 	flags.Var((*countValue)(&o.Evaluations), "evaluations", "budget in runs, under which a seed repeats on any number of cores")
 	flags.Var((*positiveValue)(&o.Target), "target", "stop once the tightness, or the constant, reaches this")
 	flags.Var((*countValue)(&o.MaxSteps), "max-steps", "steps in the longest run to try")
@@ -66,30 +65,6 @@ func completeConstant(_ *cobra.Command, args []string, _ string) (names []string
 		names = append(names, cobra.CompletionWithDesc(k.Name, k.About))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// durationValue is a flag for a positive time. A bare number is in seconds.
-type durationValue time.Duration
-
-func (d *durationValue) Type() string { return "duration" }
-
-func (d *durationValue) String() string {
-	if *d == 0 {
-		return ""
-	}
-	return time.Duration(*d).String()
-}
-
-func (d *durationValue) Set(s string) error {
-	if _, err := strconv.ParseFloat(s, 64); err == nil {
-		s += "s"
-	}
-	v, err := time.ParseDuration(s)
-	if err != nil || v <= 0 {
-		return errors.New("it must be a positive time, such as 10s or 5m")
-	}
-	*d = durationValue(v)
-	return nil
 }
 
 // resolve returns the claim to search, and completes the options.

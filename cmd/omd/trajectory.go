@@ -59,11 +59,7 @@ func (a *app) verifyTrajectory(cmd *cobra.Command, args []string, o *verifyOptio
 	case len(args) == 0 && input.FormatOf(f.path) == input.NPZ:
 		args = []string{f.path}
 	}
-	g, err := a.loadGame(ctx, args, o.game)
-	if err != nil {
-		return err
-	}
-	config, err := a.config(ctx, &o.run, g)
+	g, config, err := a.gameAndConfig(ctx, args, o.game, &o.run)
 	if err != nil {
 		return err
 	}

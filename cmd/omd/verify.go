@@ -112,11 +112,7 @@ func (a *app) verifyGame(cmd *cobra.Command, args []string, o *verifyOptions) er
 	if o.trajectory.wanted(cmd) {
 		return a.verifyTrajectory(cmd, args, o, claims)
 	}
-	g, err := a.loadGame(ctx, args, o.game)
-	if err != nil {
-		return err
-	}
-	config, err := a.config(ctx, &o.run, g)
+	g, config, err := a.gameAndConfig(ctx, args, o.game, &o.run)
 	if err != nil {
 		return err
 	}
