@@ -35,10 +35,9 @@ type Batch struct {
 }
 
 type member struct {
-	setup    Setup
-	trackGap bool
-	driver   *driver
-	lane     int
+	setup  Setup
+	driver *driver
+	lane   int
 }
 
 // NewBatch returns the jobs at step 0.
@@ -65,13 +64,13 @@ func (b *Batch) reset(jobs []Job, first int) error {
 		m := &b.members[i]
 		var err error
 		if m.setup, err = newSetup(context.Background(), job.Game, job.Config, kernel.MaxLaneActions); err == nil && !m.setup.path.lanes {
-			m.driver, err = driveAlone(&m.setup, job.Config)
+			m.driver, err = driveAlone(&m.setup)
 			b.drivers = append(b.drivers, m.driver)
 		}
 		if err != nil {
 			return fmt.Errorf("job %d: %w", first+i, err)
 		}
-		if m.trackGap = job.Config.TrackLeastGap; m.driver == nil {
+		if m.driver == nil {
 			b.waiting = append(b.waiting, m)
 		}
 	}
@@ -124,14 +123,14 @@ func (b *Batch) Advance(ctx context.Context, steps int64) error {
 // Result sums up the steps that job i has played.
 func (b *Batch) Result(i int) Result {
 	m := &b.members[i]
-	return m.driver.result(m.lane, &m.setup, m.trackGap, m.driver.resultMemory(nil))
+	return m.driver.result(m.lane, &m.setup, m.driver.resultMemory(nil))
 }
 
 // Peek is Result without an allocation. The next Peek overwrites its vectors.
 func (b *Batch) Peek(i int) Result {
 	m := &b.members[i]
 	b.vectors = m.driver.resultMemory(b.vectors)
-	return m.driver.result(m.lane, &m.setup, m.trackGap, b.vectors)
+	return m.driver.result(m.lane, &m.setup, b.vectors)
 }
 
 // PlayBatch plays every job for the given number of steps, on all cores.

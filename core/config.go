@@ -38,7 +38,9 @@ type Setup struct {
 	Seats     [2]Seat
 	Kernel    Kernel
 
-	path path
+	path     path
+	threads  int
+	trackGap bool
 }
 
 // NewSetup resolves a Config as a Run of the game would.
@@ -63,7 +65,7 @@ func newSetup(ctx context.Context, g *game.Game, c Config, laneActions int) (Set
 			return Setup{}, err
 		}
 	}
-	s := Setup{Game: g, Algorithm: c.Algorithm, Kernel: path.name, path: path}
+	s := Setup{Game: g, Algorithm: c.Algorithm, Kernel: path.name, path: path, threads: c.Threads, trackGap: c.TrackLeastGap}
 	for p, eta := range [2]float64{c.Eta, cmp.Or(c.EtaY, c.Eta)} {
 		seat := &s.Seats[p]
 		*seat = Seat{Player: game.Player(p), Set: StrategySet{g.Space(game.Player(p)), path.isa}, Eta: eta}

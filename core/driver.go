@@ -121,7 +121,7 @@ func (d *driver) resultMemory(old []float64) []float64 {
 	return slices.Grow(old[:0], size)[:size]
 }
 
-func (d *driver) result(lane int, s *Setup, trackedGap bool, memory []float64) Result {
+func (d *driver) result(lane int, s *Setup, memory []float64) Result {
 	r := Result{Steps: d.steps, Kernel: s.Kernel, CCEGap: math.Inf(-1), NashGap: math.Inf(-1)}
 	for _, p := range game.Players {
 		state, dim, set := d.engine.State(p), d.dims[p], s.Seats[p].Set
@@ -145,7 +145,7 @@ func (d *driver) result(lane int, s *Setup, trackedGap bool, memory []float64) R
 		r.Eta[p], r.Last[p], r.Average[p], r.Payoff[p] = s.Seats[p].Eta, x, average, payoff
 		r.Regret[p], r.CCEGap = gap*float64(d.steps), max(r.CCEGap, gap)
 	}
-	if trackedGap {
+	if s.trackGap {
 		// The engine rounds its gaps differently, and has none before a step.
 		r.LeastNashGap = min(d.engine.LeastGap(lane)+0, r.NashGap)
 	}

@@ -53,19 +53,19 @@ func (c *contestant) secondary() []float64 {
 }
 
 // driveAlone puts one game on the engine of its path.
-func driveAlone(s *Setup, c Config) (*driver, error) {
+func driveAlone(s *Setup) (*driver, error) {
 	if s.path.lanes {
 		return driveLanes(s.path.isa, []kernel.Seating{s.seating()}, newLanes), nil
 	}
 	threads := runtime.GOMAXPROCS(0)
-	if c.Threads > 0 {
-		threads = min(threads, c.Threads)
+	if s.threads > 0 {
+		threads = min(threads, s.threads)
 	}
 	var e engine
 	var err error
 	switch {
 	case s.Game.IsTree():
-		e, err = newTreeEngine(s, threads, c.TrackLeastGap)
+		e, err = newTreeEngine(s, threads)
 	case s.Algorithm.IsOGD():
 		e = s.path.isa.NewWide(s.seating(), threads)
 	default:

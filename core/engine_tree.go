@@ -36,7 +36,7 @@ type treeSide struct {
 	gap     float64
 }
 
-func newTreeEngine(s *Setup, threads int, trackGap bool) (_ *treeEngine, err error) {
+func newTreeEngine(s *Setup, threads int) (_ *treeEngine, err error) {
 	n, m := s.Game.Dims()
 	e := &treeEngine{leastGap: math.Inf(1), parallel: s.Algorithm.IsOGD() && n+m >= parallelSequences && threads > 1}
 	for p, seat := range s.Seats {
@@ -45,7 +45,7 @@ func newTreeEngine(s *Setup, threads int, trackGap bool) (_ *treeEngine, err err
 			State: kernel.State{Played: slices.Clone(seat.Start), Utility: make([]float64, dim), Sums: make([]float64, 2*dim+1)},
 			space: seat.Set.Space, payoffs: sparse.New(s.Game, seat.Player),
 		}
-		if trackGap {
+		if s.trackGap {
 			side.scratch = make([]float64, dim)
 		}
 		side.payoffs.Multiply(side.Utility, s.Seats[seat.Player.Other()].Start)

@@ -19,9 +19,8 @@ func Play(ctx context.Context, g *game.Game, c Config, steps int64, observers ..
 
 // Run is self-play in progress. It is for one goroutine at a time.
 type Run struct {
-	setup    Setup
-	trackGap bool
-	driver   *driver
+	setup  Setup
+	driver *driver
 }
 
 // NewRun returns a run at step 0.
@@ -34,11 +33,11 @@ func NewRunContext(ctx context.Context, g *game.Game, c Config) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	driver, err := driveAlone(&setup, c)
+	driver, err := driveAlone(&setup)
 	if err != nil {
 		return nil, err
 	}
-	return &Run{setup, c.TrackLeastGap, driver}, nil
+	return &Run{setup, driver}, nil
 }
 
 // Setup returns the run's resolved settings.
@@ -55,5 +54,5 @@ func (r *Run) Advance(ctx context.Context, steps int64, observers ...Observer) e
 
 // Result sums up the steps played so far.
 func (r *Run) Result() Result {
-	return r.driver.result(0, &r.setup, r.trackGap, r.driver.resultMemory(nil))
+	return r.driver.result(0, &r.setup, r.driver.resultMemory(nil))
 }
