@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/omd/omd/core"
-	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/verify"
 	"github.com/omd/omd/verify/sweep"
 )
@@ -16,10 +15,7 @@ import (
 
 func TestAVerifiedStepDoesNotAllocate(t *testing.T) {
 	for _, spec := range []string{"example", "random:rows=30,cols=50", "kuhn"} {
-		g, err := catalog.Open(t.Context(), spec)
-		if err != nil {
-			t.Fatal(err)
-		}
+		g := openGame(t, spec)
 		run, err := core.NewRun(g, core.Config{})
 		if err != nil {
 			t.Fatal(err)

@@ -28,14 +28,12 @@ func BenchmarkClaims(b *testing.B) {
 		{"liars-dice", "liars-dice", "ogd", 1000},
 	} {
 		b.Run(fmt.Sprintf("game=%s/learner=%s/steps=%d", c.name, c.learner, c.steps), func(b *testing.B) {
-			g, err := catalog.Open(b.Context(), c.game)
+			g := openGame(b, c.game)
+			algorithm, err := learners.Parse(c.learner)
 			if err != nil {
 				b.Fatal(err)
 			}
-			config := core.Config{Eta: core.DefaultEta(g)}
-			if config.Algorithm, err = learners.Parse(c.learner); err != nil {
-				b.Fatal(err)
-			}
+			config := core.Config{Algorithm: algorithm, Eta: core.DefaultEta(g)}
 			if c.game == "shapley" {
 				config.Eta, config.Start = 0.0058, core.First
 			}
@@ -45,7 +43,7 @@ func BenchmarkClaims(b *testing.B) {
 					b.Fatal(err, report)
 				}
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(c.steps), "ns/step")
+			reportPerStep(b, c.steps)
 		})
 	}
 }

@@ -31,7 +31,7 @@ func BenchmarkHistory(b *testing.B) {
 	for b.Loop() {
 		recordExample(b)
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/recordedSteps, "ns/step")
+	reportPerStep(b, recordedSteps)
 }
 
 func BenchmarkFigure(b *testing.B) {

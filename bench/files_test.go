@@ -8,19 +8,10 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/gamefile"
 	"github.com/omd/omd/core/gamefile/input"
 )
-
-func gameForFiles(b *testing.B, spec string) *game.Game {
-	g, err := catalog.Open(b.Context(), spec)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return g
-}
 
 func benchmarkLoad(b *testing.B, paths ...string) {
 	var size int64
@@ -56,7 +47,7 @@ func BenchmarkReadGame(b *testing.B) {
 	for _, c := range fileCases {
 		b.Run(fmt.Sprintf("format=%s/size=%s", c.format, c.size), func(b *testing.B) {
 			path := filepath.Join(b.TempDir(), "game."+string(c.format))
-			if err := gamefile.Save(b.Context(), path, gameForFiles(b, c.spec)); err != nil {
+			if err := gamefile.Save(b.Context(), path, openGame(b, c.spec)); err != nil {
 				b.Fatal(err)
 			}
 			benchmarkLoad(b, path)
@@ -64,7 +55,7 @@ func BenchmarkReadGame(b *testing.B) {
 	}
 	for _, size := range [][2]int{{300, 300}, {3, 30_000}, {30_000, 3}} {
 		b.Run(fmt.Sprintf("format=savetxt/size=%dx%d", size[0], size[1]), func(b *testing.B) {
-			g := gameForFiles(b, fmt.Sprintf("random:rows=%d,cols=%d", size[0], size[1]))
+			g := openGame(b, fmt.Sprintf("random:rows=%d,cols=%d", size[0], size[1]))
 			benchmarkLoad(b, savetxt(b, g, game.X), savetxt(b, g, game.Y))
 		})
 	}
@@ -90,7 +81,7 @@ func savetxt(b *testing.B, g *game.Game, p game.Player) string {
 func BenchmarkWriteGame(b *testing.B) {
 	for _, c := range fileCases {
 		b.Run(fmt.Sprintf("format=%s/size=%s", c.format, c.size), func(b *testing.B) {
-			g := gameForFiles(b, c.spec)
+			g := openGame(b, c.spec)
 			for b.Loop() {
 				if err := gamefile.Write(b.Context(), io.Discard, g, c.format); err != nil {
 					b.Fatal(err)

@@ -44,10 +44,6 @@ func load(rows, cols int, correlation float64, steps int64) stepLoad {
 	return stepLoad{catalog.Family{Rows: rows, Cols: cols, Correlation: correlation, Seed: 1}, steps}
 }
 
-func reportPerStep(b *testing.B, steps int64) {
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(steps), "ns/step")
-}
-
 // forEachKernel runs a sub-benchmark on each path that can play the game.
 func forEachKernel(b *testing.B, g *game.Game, run func(b *testing.B, kernel core.Kernel)) {
 	for _, kernel := range core.Kernels() {

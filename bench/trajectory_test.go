@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/omd/omd/core"
-	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/verify"
 	"github.com/omd/omd/verify/trajectory"
@@ -40,10 +39,7 @@ func BenchmarkTrajectory(b *testing.B) {
 		{"liars-dice", "liars-dice", "npz", 200},
 	} {
 		b.Run(fmt.Sprintf("game=%s/format=%s/steps=%d", c.name, c.format, c.steps), func(b *testing.B) {
-			g, err := catalog.Open(b.Context(), c.game)
-			if err != nil {
-				b.Fatal(err)
-			}
+			g := openGame(b, c.game)
 			path, config := filepath.Join(b.TempDir(), "run."+c.format), core.Config{Eta: core.DefaultEta(g)}
 			saveTrajectory(b, g, config, c.steps, path)
 			b.Run("task=save", func(b *testing.B) {
@@ -71,10 +67,7 @@ func BenchmarkRecheck(b *testing.B) {
 	last := verify.Claim{ID: "last", Check: func(s *verify.Step) { s.Assert(s.T(), verify.Const(steps-1)) }}
 	for _, n := range []int{3, 10, verify.MaxRecheckActions} {
 		b.Run(fmt.Sprintf("size=%d/steps=%d", n, steps), func(b *testing.B) {
-			g, err := catalog.Open(b.Context(), fmt.Sprintf("random-zero-sum:rows=%d,cols=%d", n, n))
-			if err != nil {
-				b.Fatal(err)
-			}
+			g := openGame(b, fmt.Sprintf("random-zero-sum:rows=%d,cols=%d", n, n))
 			for b.Loop() {
 				r, err := verify.Run(b.Context(), g, core.Config{}, steps, verify.Options{Claims: []verify.Claim{last}})
 				if err != nil || r.Claims[0].Recheck == nil || r.Claims[0].Recheck.To != steps {

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/omd/omd/core"
-	"github.com/omd/omd/core/catalog"
 	"github.com/omd/omd/core/game"
 	"github.com/omd/omd/core/learners"
 )
@@ -32,14 +31,6 @@ func (l treeLoad) name() string {
 	return "game=" + strings.NewReplacer(":", "-", "=", "", ",", "-").Replace(l.spec)
 }
 
-func (l treeLoad) open(b *testing.B) *game.Game {
-	g, err := catalog.Open(b.Context(), l.spec)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return g
-}
-
 func heapInUse() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
@@ -48,7 +39,7 @@ func heapInUse() float64 {
 }
 
 func (l treeLoad) play(b *testing.B, algorithm core.Algorithm) {
-	g := l.open(b)
+	g := openGame(b, l.spec)
 	n, m := g.Dims()
 	c := core.Config{Algorithm: algorithm, Eta: core.DefaultEta(g)}
 	if strings.HasPrefix(l.spec, "battleship") && algorithm.Regularizer == nil {
@@ -92,7 +83,7 @@ func BenchmarkTreeBuild(b *testing.B) {
 			var g *game.Game
 			before := heapInUse()
 			for b.Loop() {
-				g = l.open(b)
+				g = openGame(b, l.spec)
 			}
 			held := heapInUse() - before
 			nodes, _ := g.TreeSize()
@@ -105,7 +96,7 @@ func BenchmarkTreeBuild(b *testing.B) {
 func BenchmarkLearner(b *testing.B) {
 	for _, l := range []treeLoad{{"example", 1000}, {"random:rows=100,cols=100", 1000}, {"liars-dice", 1000}, {"leduc", 1000}} {
 		for _, name := range learners.Names() {
-			if name == "smooth-entropy" && l.open(b).IsTree() {
+			if name == "smooth-entropy" && openGame(b, l.spec).IsTree() {
 				continue // it has no form on trees
 			}
 			b.Run(l.name()+"/learner="+name, func(b *testing.B) {

@@ -1,0 +1,21 @@
+package bench_test
+
+import (
+	"testing"
+
+	"github.com/omd/omd/core/catalog"
+	"github.com/omd/omd/core/game"
+)
+
+func openGame(tb testing.TB, spec string) *game.Game {
+	tb.Helper()
+	g, err := catalog.Open(tb.Context(), spec)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return g
+}
+
+func reportPerStep(b *testing.B, steps int64) {
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(steps), "ns/step")
+}
